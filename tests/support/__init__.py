@@ -1,0 +1,87 @@
+"""What every test module needs: paths, a scratch directory, and ways to build and profile."""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+SOURCE = TESTS.parent
+BUILD = Path(os.environ.get("FLAMEGRIND_BUILD", ".")).resolve()
+CORPUS = SOURCE.parent / "shared" / "corpus"
+MEMORY_CAP = 8 << 30
+
+os.environ["PATH"] = f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+
+
+def needs(*programs):
+    """Skip a test or class, visibly, unless these programs are on PATH."""
+    missing = [program for program in programs if not shutil.which(program)]
+    return unittest.skipIf(missing, "needs " + ", ".join(missing))
+
+
+def valgrind_environment():
+    """The variables under which plain `valgrind` finds the tool."""
+    libdir = subprocess.check_output(["flamegrind", "--libdir"], text=True)
+    return {"VALGRIND_LIB": libdir.rstrip("\n")}
+
+
+class Case(unittest.TestCase):
+    """A test with its own scratch directory, `self.dir`, in which its commands run."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="flamegrind-test-")
+        self.addCleanup(scratch.cleanup)
+        self.dir = Path(scratch.name)
+
+    def run_command(self, *command, status=0, env=None, timeout=180, capped=True, **options):
+        """Run a command and assert its exit status (None accepts any).
+
+        Sanitizers and browsers reserve terabytes: run them with capped=False.
+        """
+        options.setdefault("cwd", self.dir)
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        done = subprocess.run(
+            [str(word) for word in command],
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=timeout,
+            preexec_fn=cap_memory if capped else None,
+            **options,
+        )
+        if status is not None:
+            self.assertEqual(done.returncode, status, f"{command}\n{done.stderr[-2000:]}")
+        return done
+
+    def valgrind(self, *arguments, tool="flamegrind", env=None, **options):
+        """Run `valgrind -q --tool=TOOL ARGUMENTS`."""
+        env = {**valgrind_environment(), **(env or {})}
+        return self.run_command("valgrind", "-q", f"--tool={tool}", *arguments, env=env, **options)
+
+    def profiles(self):
+        return sorted(self.dir.glob("flamegrind.out.*"))
+
+    def annotate(self, *arguments, **options):
+        """Standard output of flamegrind_annotate."""
+        return self.run_command("flamegrind_annotate", *arguments, **options).stdout
+
+    def report(self, *arguments):
+        """The --json view, parsed."""
+        return json.loads(self.annotate("--json", *arguments))
+
+    def stacks(self, *arguments):
+        """The --folded view, as {(root, ..., leaf): cost}."""
+        rows = (row.rsplit(" ", 1) for row in self.annotate("--folded", *arguments).splitlines())
+        return {tuple(frames.split(";")): int(cost) for frames, cost in rows}
