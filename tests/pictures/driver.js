@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Runs Playwright calls for browser.py: one JSON request a line in, one JSON reply a line out.
+
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+const [executablePath, options] = process.argv.slice(2);
+const browser = await chromium.launch({
+  executablePath,
+  args: ["--disable-gpu", "--disable-quic"],
+});
+const page = await browser.newPage(JSON.parse(options));
+page.setDefaultTimeout(30000);
+
+const errors = [];
+const requests = [];
+page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+page.on("pageerror", (error) => errors.push(String(error.stack ?? error)));
+page.on("request", (request) => requests.push(request.url()));
+page.on("dialog", (dialog) => {
+  errors.push(`dialog: ${dialog.message()}`);
+  dialog.dismiss();
+});
+
+const root = { page, takeErrors: () => errors.splice(0), requests: () => requests };
+
+// Handles, responses and screenshots cannot cross the pipe, and come back as null.
+function isPlain(value) {
+  const kind = value?.constructor;
+  return typeof value !== "object" || kind === Object || kind === Array;
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { path, values } = JSON.parse(line);
+  try {
+    const owner = path.slice(0, -1).reduce((object, name) => object[name], root);
+    const result = await owner[path.at(-1)](...values);
+    console.log(JSON.stringify({ result: isPlain(result) ? result : null }));
+  } catch (error) {
+    console.log(JSON.stringify({ error: String(error) }));
+  }
+}
+await browser.close();
