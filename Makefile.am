@@ -1,8 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
 # One non-recursive build. The build tree mirrors an installation: bin/ and libexec/flamegrind/.
 
-WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/annotate $(COMMAND_CFLAGS)
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes $(WERROR)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/annotate -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
 AM_CFLAGS = -std=c11 $(WARNINGS)
+ARFLAGS = cr
 LDADD = annotate/libannotate.a $(COMMAND_LIBS)
 
 bin_PROGRAMS =
@@ -22,9 +24,14 @@ include annotate/sample/local.am
 include annotate/control/local.am
 include annotate/install/local.am
 
-all-local:
-	$(AM_V_at)$(MKDIR_P) libexec/flamegrind
-	$(AM_V_at)for file in $(VALGRIND_SUPPORT_DIR)/*; do ln -sf "$$file" libexec/flamegrind/; done
+# Tests and benchmarks use the configured Valgrind, wherever it is, and the commands just built.
+IN_BUILD_TREE = VALGRIND_LIB="$(VALGRIND_SUPPORT_DIR)" PYTHONDONTWRITEBYTECODE=1 \
+	PATH="$$PWD/bin:$$PWD/libexec/flamegrind:$$PATH:$(VALGRIND_BINDIR)"
 
-check-local:
-	python3 $(srcdir)/tests/run.py
+# make check ONLY="WORD..." runs the tests whose names hold one of the words.
+check-local: all
+	$(IN_BUILD_TREE) python3 $(srcdir)/tests/run.py $(ONLY)
+
+.PHONY: bench
+bench: all
+	$(IN_BUILD_TREE) python3 $(srcdir)/tests/bench/run.py $(ONLY)
