@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What every view must say about its figures, as sentences: that they are sampled and from how
+ * many samples, that stacks are estimated, what share of stacks was shortened, and what share of
+ * the run the filters kept. */
+#ifndef FLAMEGRIND_ANALYSE_CAVEATS_H
+#define FLAMEGRIND_ANALYSE_CAVEATS_H
+
+#include "model/model.h"
+
+typedef struct {
+    size_t count;
+    char text[4][160];
+} Caveats;
+
+Caveats profile_caveats(const Profile *profile);
+
+#endif

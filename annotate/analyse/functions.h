@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The cost of each shown function, inlined ones included. */
+#ifndef FLAMEGRIND_ANALYSE_FUNCTIONS_H
+#define FLAMEGRIND_ANALYSE_FUNCTIONS_H
+
+#include "model/model.h"
+
+typedef struct {
+    Id function;
+    Cost self; /* these sum to the selected total */
+    Cost own;  /* self, and the library code that it calls; 0 unless it is your code */
+    Cost inclusive;
+    uint64_t calls; /* real calls: entering an inlined copy is not one */
+} FunctionCost;
+
+typedef ARRAY(FunctionCost) FunctionCosts;
+
+/* Every function with a cost, by falling self cost. */
+FunctionCosts function_costs(const Profile *profile);
+
+/* The same with no inclusive costs, which is quicker. */
+FunctionCosts function_self_costs(const Profile *profile);
+
+#endif

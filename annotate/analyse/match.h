@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Finds the functions that a typed name means. Parameters, template arguments, clone suffixes and
+ * leading namespaces may be left out, and `*` and `?` are wildcards. */
+#ifndef FLAMEGRIND_ANALYSE_MATCH_H
+#define FLAMEGRIND_ANALYSE_MATCH_H
+
+#include "model/model.h"
+
+bool name_matches(const char *typed, const char *name);
+
+/* Sets matches[f] for each function f that matches, and returns how many do. */
+size_t match_functions(const Profile *profile, const char *typed, bool *matches);
+
+/* The same, but with no match it fails, listing the nearest names. `option` is for the message. */
+void require_functions(const Profile *profile, const char *option, const char *typed,
+                       bool *matches);
+
+/* Up to three names close to `typed`, joined by commas. The caller frees the result. */
+char *nearest_names(const Profile *profile, const char *typed);
+
+#endif

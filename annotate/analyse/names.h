@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Names and paths as people read and type them. */
+#ifndef FLAMEGRIND_ANALYSE_NAMES_H
+#define FLAMEGRIND_ANALYSE_NAMES_H
+
+#include "model/model.h"
+
+/* Short names have no parameters, template arguments or clone suffix, except where two functions
+ * would then look alike. Short paths are relative, or keep just enough to be distinct. */
+typedef struct Names Names;
+
+/* With `full`, nothing is shortened. The strings last until names_free(). */
+Names *names_new(const Profile *profile, bool full);
+void names_free(Names *names);
+
+const char *short_name(Names *names, Id function);
+const char *short_path(Names *names, Id file);
+
+/* `file:line`, with the short path. */
+const char *short_line(Names *names, Id line);
+
+/* The last two components of a name, such as `Vec::contains`, for use in a sentence. */
+const char *brief_name(Names *names, Id function);
+
+/* The length of a name without `.constprop.0`, ` [clone .isra.0]`, `.llvm.123` and their like. */
+size_t name_length_without_clone(const char *name);
+
+#endif

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The selected stacks merged into one tree of shown frames, inlined ones included: what flame
+ * graphs and call trees draw. Work and memory follow the size of the result, so set `least`. */
+#ifndef FLAMEGRIND_ANALYSE_TREE_H
+#define FLAMEGRIND_ANALYSE_TREE_H
+
+#include "model/model.h"
+
+/* What one node spends at one line of its function. */
+typedef struct {
+    Id line;
+    Cost self, inclusive;
+} TreeLine;
+
+typedef ARRAY(TreeLine) TreeLines;
+
+typedef struct {
+    bool inverted;     /* innermost frames at the top, their callers below */
+    bool by_call_site; /* keep calls from different lines apart */
+    bool by_name;      /* order siblings by name, not costliest first */
+    Cost least;        /* leave out nodes that cost less */
+    TreeLines *lines;  /* if not NULL, receives each node's lines, costliest first */
+} TreeShape;
+
+typedef struct {
+    Id function; /* NONE for the root */
+    Id parent, first_child, next_sibling;
+    Id call_line; /* with by_call_site, the line of the call between it and its parent */
+    uint32_t depth;
+    Cost inclusive; /* self + omitted + the children's inclusive */
+    Cost self;      /* of the stacks that end here */
+    Cost omitted;   /* of the children that were left out */
+    uint32_t omitted_count;
+    Id first_line, line_count; /* in TreeShape.lines */
+    bool inlined;              /* in every stack merged here */
+    uint64_t calls;            /* 0 where inlined or unknown, and in an inverted tree */
+} TreeNode;
+
+/* Node 0 is the root and holds the total. Nodes are in depth-first order, siblings in order. */
+typedef ARRAY(TreeNode) Tree;
+
+/* Free the result with array_free(), like that of every analysis that returns an array. */
+Tree tree_build(const Profile *profile, TreeShape shape);
+
+#endif

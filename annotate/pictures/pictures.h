@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Pictures and exports. */
+#ifndef FLAMEGRIND_PICTURES_PICTURES_H
+#define FLAMEGRIND_PICTURES_PICTURES_H
+
+#include "views/views.h"
+
+ViewFunction view_svg, view_html, view_dot, view_speedscope, view_pprof, view_trace;
+
+/* --open: shows a finished file. Returns false, having said why, if it cannot. */
+bool open_picture(const char *path);
+
+#endif

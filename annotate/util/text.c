@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "util/text.h"
+
+#include <locale.h>
+#include <wchar.h>
+
+static int sequence_length(unsigned char lead) {
+    if (lead >= 0xc2 && lead <= 0xdf) return 2;
+    if (lead >= 0xe0 && lead <= 0xef) return 3;
+    return lead >= 0xf0 && lead <= 0xf4 ? 4 : 1;
+}
+
+uint32_t text_next(const char **text) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)*text;
+    if (!bytes[0]) return 0;
+    int length = sequence_length(bytes[0]), taken = 1;
+    uint32_t character = bytes[0] & (0x7fU >> length);
+    for (; taken < length && (bytes[taken] & 0xc0) == 0x80; taken++)
+        character = character << 6 | (bytes[taken] & 0x3f);
+    bool valid = length > 1 && taken == length && character >= least[length] &&
+                 character <= 0x10ffff && (character < 0xd800 || character > 0xdfff);
+    *text += valid ? length : 1;
+    return valid ? character : bytes[0];
+}
+
+bool text_is_control(uint32_t character) {
+    return character < 0x20 || (character >= 0x7f && character < 0xa0) ||
+           (character >= 0x2028 && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
+void text_put_character(FILE *out, uint32_t character) {
+    static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
+    int trailing = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    putc_unlocked((int)(lead[trailing] | character >> 6 * trailing), out);
+    while (trailing--) putc_unlocked((int)(0x80 | (character >> 6 * trailing & 0x3f)), out);
+}
+
+static void put_safe_character(FILE *out, uint32_t character) {
+    text_put_character(out, text_is_control(character) ? '?' : character);
+}
+
+void text_put_safe(FILE *out, const char *text) {
+    while (*text) put_safe_character(out, text_next(&text));
+}
+
+/* Widths come from a UTF-8 locale whatever the user's is, so that layout is repeatable. */
+static int character_width(uint32_t character) {
+    static locale_t utf8;
+    if (character < 0x300 || text_is_control(character)) return 1;
+    if (!utf8) utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t before = uselocale(utf8);
+    int width = wcwidth((wchar_t)character);
+    uselocale(before);
+    return width < 0 ? 1 : width;
+}
+
+int text_width(const char *text) {
+    int width = 0;
+    while (*text) width += character_width(text_next(&text));
+    return width;
+}
+
+static int put_start(FILE *out, const char *text, int room) {
+    int used = 0;
+    while (*text) {
+        uint32_t character = text_next(&text);
+        if (used + character_width(character) > room) break;
+        used += character_width(character);
+        put_safe_character(out, character);
+    }
+    return used;
+}
+
+int text_put_fitted(FILE *out, const char *text, int width, Cut cut) {
+    int left = text_width(text);
+    if (width <= 0) return 0;
+    if (left <= width) return put_start(out, text, width);
+    int used = cut == CUT_START ? 0 : put_start(out, text, cut == CUT_END ? width - 1 : width / 3);
+    text_put_character(out, 0x2026);
+    used++;
+    if (cut == CUT_END) return used;
+    while (left > width - used) left -= character_width(text_next(&text));
+    return used + put_start(out, text, left);
+}
+
+void text_put_json(FILE *out, const char *text) {
+    if (!text) {
+        fputs("null", out);
+        return;
+    }
+    putc_unlocked('"', out);
+    while (*text) {
+        uint32_t c = text_next(&text);
+        if (c == '"' || c == '\\')
+            fprintf(out, "\\%c", (int)c);
+        else if (text_is_control(c) || c == '<' || c == '>' || c == '&' || (c | 1) == 0xffff)
+            fprintf(out, "\\u%04x", c);
+        else
+            text_put_character(out, c);
+    }
+    putc_unlocked('"', out);
+}
+
+void text_put_record(FILE *out, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = text[i];
+        if (byte < 0x20 || byte == 0x7f || byte == '\\')
+            fprintf(out, "\\x%02x", byte);
+        else
+            putc_unlocked(byte, out);
+    }
+}
+
+bool ends_with(const char *text, const char *end) {
+    size_t length = strlen(text), end_length = strlen(end);
+    return length >= end_length && strcmp(text + length - end_length, end) == 0;
+}
+
+const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
