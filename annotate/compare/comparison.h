@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Two profiles side by side, and which files and functions of one are those of the other. */
+#ifndef FLAMEGRIND_COMPARE_COMPARISON_H
+#define FLAMEGRIND_COMPARE_COMPARISON_H
+
+#include "views/report.h"
+
+typedef enum { BEFORE, AFTER, SIDES } Side;
+
+/* A function in either profile or both, clones included. */
+typedef struct {
+    Id function[SIDES]; /* NONE where that profile lacks it; of clones, the plainest */
+} Routine;
+
+typedef struct {
+    const Report *side[SIDES]; /* same options, output, event and filters */
+    Cost total[SIDES];         /* selected */
+    Id *file_after;            /* for each file before, or NONE */
+    ARRAY(Routine) routines;
+    Id *routine_of[SIDES]; /* for each function */
+} Comparison;
+
+/* Writes a comparison to side[AFTER]->out. */
+typedef void ComparisonView(const Comparison *comparison);
+
+/* Both reports must outlive the comparison. */
+Comparison comparison_new(const Report *before, const Report *after);
+void comparison_free(Comparison *comparison);
+
+/* The side from which to name a routine: after, unless it is gone. */
+static inline Side routine_side(const Comparison *comparison, Id routine) {
+    return comparison->routines.at[routine].function[AFTER] == NONE ? BEFORE : AFTER;
+}
+
+const char *routine_short_name(const Comparison *comparison, Id routine);
+
+/* The size of a change, whatever its sign. */
+static inline Cost change_size(const Cost cost[SIDES]) {
+    return cost[AFTER] > cost[BEFORE] ? cost[AFTER] - cost[BEFORE] : cost[BEFORE] - cost[AFTER];
+}
+
+#endif
