@@ -22,10 +22,10 @@ AS_CASE([$with_valgrind],
   [no], [AC_MSG_ERROR([Flamegrind is a Valgrind tool and cannot be built without it.])],
   [yes], [
     with_valgrind=/usr
-    valgrind_on_path=$(command -v valgrind) &&
-      valgrind_on_path=$(readlink -f "$valgrind_on_path") &&
-      test -d "${valgrind_on_path%/*/*}/include" &&
-      with_valgrind=${valgrind_on_path%/*/*}])
+    valgrind_on_path=$(command -v valgrind)
+    for candidate in "$(readlink -f "$valgrind_on_path")" "$valgrind_on_path"; do
+      test -d "${candidate%/*/*}/include/valgrind" && with_valgrind=${candidate%/*/*}
+    done])
 valgrind_root=$(cd "$with_valgrind" 2>/dev/null && pwd) ||
   AC_MSG_ERROR([--with-valgrind: $with_valgrind is not a directory.])
 AS_CASE([$valgrind_root], [*" "*], [AC_MSG_ERROR([make cannot use "$valgrind_root".
