@@ -29,3 +29,11 @@ bool open_picture(const char *path) {
     warning("cannot open %s: --open is not available yet", path);
     return false;
 }
+
+void compare_svg(const Comparison *comparison) {
+    view_svg(comparison->side[AFTER]);
+}
+
+void compare_html(const Comparison *comparison) {
+    view_html(comparison->side[AFTER]);
+}

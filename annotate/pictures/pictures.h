@@ -3,9 +3,11 @@
 #ifndef FLAMEGRIND_PICTURES_PICTURES_H
 #define FLAMEGRIND_PICTURES_PICTURES_H
 
+#include "compare/comparison.h"
 #include "views/views.h"
 
 ViewFunction view_svg, view_html, view_dot, view_speedscope, view_pprof, view_trace;
+ComparisonView compare_svg, compare_html;
 
 /* --open: shows a finished file. Returns false, having said why, if it cannot. */
 bool open_picture(const char *path);
