@@ -19,7 +19,7 @@ FunctionChanges function_changes(const Comparison *comparison);
 typedef struct {
     Line place[SIDES]; /* the file is NONE where that side has no such line */
     Id routine;
-    Cost own[SIDES];
+    Cost own[SIDES], inclusive[SIDES];
 } LineChange;
 
 typedef struct {

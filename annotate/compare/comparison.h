@@ -7,9 +7,9 @@
 
 typedef enum { BEFORE, AFTER, SIDES } Side;
 
-/* A function in either profile or both, clones included. */
+/* A function that is in either profile or both. */
 typedef struct {
-    Id function[SIDES]; /* NONE where that profile lacks it; of clones, the plainest */
+    Id function[SIDES]; /* NONE where that profile lacks it */
 } Routine;
 
 typedef struct {
@@ -37,6 +37,12 @@ const char *routine_short_name(const Comparison *comparison, Id routine);
 /* The size of a change, whatever its sign. */
 static inline Cost change_size(const Cost cost[SIDES]) {
     return cost[AFTER] > cost[BEFORE] ? cost[AFTER] - cost[BEFORE] : cost[BEFORE] - cost[AFTER];
+}
+
+/* For sorting: the greater change first, then the greater cost. */
+static inline int change_order(const Cost a[SIDES], const Cost b[SIDES]) {
+    Cost size_a = change_size(a), size_b = change_size(b);
+    return size_a != size_b ? ORDER(size_b, size_a) : ORDER(b[AFTER], a[AFTER]);
 }
 
 #endif

@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Lines are matched by their text where both builds' sources are at hand, and otherwise by their
+ * cost and their place in the function. */
+#include "analyse/lines.h"
+#include "compare/alignment.h"
+#include "compare/changes.h"
+
+typedef struct {
+    Line place;
+    Line counterpart; /* what the text says it is on the other side; the file may be NONE */
+    Id routine;
+    Cost own, inclusive;
+    Key text;      /* NO_KEY where unknown */
+    bool aligned;  /* its file's text is known on both sides */
+    Key neighbour; /* its distance from the matched line above it in the function */
+} Row;
+
+typedef struct {
+    const Comparison *comparison;
+    ARRAY(Row) rows[SIDES]; /* in source order */
+    Pairing pairing;
+} Matcher;
+
+static const Strings *text_as_built(const Report *report, Id file) {
+    const SourceText *text = source_text(report->sources, file);
+    return text && !text->newer ? &text->lines : NULL;
+}
+
+static int by_place(const void *left, const void *right, void *unused) {
+    (void)unused;
+    const Line *a = &((const Row *)left)->place, *b = &((const Row *)right)->place;
+    return ORDER(key_pair(a->file, a->number), key_pair(b->file, b->number));
+}
+
+/* Returns the cost of start-up and runtime. */
+static Cost collect_rows(Matcher *matcher, Side side) {
+    const Report *report = matcher->comparison->side[side];
+    LineCosts costs = line_costs(report->profile, LINES_WHOLE);
+    array_each(cost, &costs.rows) {
+        if (!cost->own) continue;
+        Row row = {.place = report->profile->lines.at[cost->line],
+                   .counterpart.file = NONE,
+                   .routine = matcher->comparison->routine_of[side][cost->function],
+                   .own = cost->own,
+                   .inclusive = cost->inclusive};
+        if (text_as_built(report, row.place.file))
+            row.text = key_of_source_line(source_line(report->sources, cost->line));
+        array_push(&matcher->rows[side], row);
+    }
+    array_free(&costs.rows);
+    array_sort(&matcher->rows[side], by_place, NULL);
+    return costs.runtime;
+}
+
+static void note_counterparts(Matcher *matcher, Side side, const Id file[SIDES],
+                              const Pairing *lines) {
+    array_each(row, &matcher->rows[side]) {
+        if (row->place.file != file[side] || row->place.number - 1 >= lines->count[side]) continue;
+        Id partner = lines->partner[side][row->place.number - 1];
+        row->aligned = true;
+        if (partner != NONE) row->counterpart = (Line){file[!side], partner + 1};
+    }
+}
+
+static void align_files(Matcher *matcher) {
+    const Comparison *comparison = matcher->comparison;
+    const Profile *before = comparison->side[BEFORE]->profile;
+    for (Id id = 0; id < before->files.count; id++) {
+        const Id file[SIDES] = {id, comparison->file_after[id]};
+        if (!before->files.at[id].mine || file[AFTER] == NONE) continue;
+        const Strings *old = text_as_built(comparison->side[BEFORE], file[BEFORE]);
+        const Strings *new = text_as_built(comparison->side[AFTER], file[AFTER]);
+        if (!old || !new) continue;
+        Pairing lines = align_lines(old, new);
+        for (Side side = BEFORE; side < SIDES; side++)
+            note_counterparts(matcher, side, file, &lines);
+        pairing_free(&lines);
+    }
+}
+
+/* The keys */
+
+static const Row *row_at(const void *data, Side side, Id item) {
+    return &((const Matcher *)data)->rows[side].at[item];
+}
+
+static Key key_of_place(Line place) {
+    return place.file == NONE ? NO_KEY : key_with(1, key_pair(place.file, place.number));
+}
+
+static Key aligned_place(const void *data, Side side, Id item) {
+    const Row *row = row_at(data, side, item);
+    return key_of_place(side == AFTER ? row->place : row->counterpart);
+}
+
+static Key text_and_routine(const void *data, Side side, Id item) {
+    const Row *row = row_at(data, side, item);
+    return key_with(row->text, row->routine);
+}
+
+static Key text_and_cost(const void *data, Side side, Id item) {
+    const Row *row = row_at(data, side, item);
+    return key_with(row->text, row->own);
+}
+
+static Key text_routine_and_cost(const void *data, Side side, Id item) {
+    return key_with(text_and_routine(data, side, item), row_at(data, side, item)->own);
+}
+
+/* Guesses are only for lines about which the text says nothing. */
+static Key routine_if_unaligned(const Row *row) {
+    return row->aligned ? NO_KEY : key_with(1, row->routine);
+}
+
+static Key routine_and_cost(const void *data, Side side, Id item) {
+    const Row *row = row_at(data, side, item);
+    return key_with(routine_if_unaligned(row), row->own);
+}
+
+static Key place_in_routine(const void *data, Side side, Id item) {
+    const Comparison *comparison = ((const Matcher *)data)->comparison;
+    const Profile *profile = comparison->side[side]->profile;
+    const Row *row = row_at(data, side, item);
+    Id function = comparison->routines.at[row->routine].function[side];
+    uint32_t start = profile->lines.at[profile->functions.at[function].line].number;
+    return key_with(routine_if_unaligned(row),
+                    row->place.number ? row->place.number - start : NONE);
+}
+
+static Key place_and_cost(const void *data, Side side, Id item) {
+    return key_with(place_in_routine(data, side, item), row_at(data, side, item)->own);
+}
+
+static Key distance_from_neighbour(const void *data, Side side, Id item) {
+    return row_at(data, side, item)->neighbour;
+}
+
+static void note_neighbours(Matcher *matcher, Side side) {
+    const Row *above = NULL;
+    Id pair = NONE;
+    for (Id item = 0; item < matcher->rows[side].count; item++) {
+        Row *row = &matcher->rows[side].at[item];
+        Id partner = matcher->pairing.partner[side][item];
+        if (partner != NONE) {
+            above = row;
+            pair = side == AFTER ? item : partner;
+        } else if (above && above->routine == row->routine) {
+            uint32_t distance = row->place.number - above->place.number;
+            row->neighbour = key_with(routine_if_unaligned(row), key_pair(pair, distance));
+        }
+    }
+}
+
+static void pair_rows(Matcher *matcher) {
+    Pairing *pairing = &matcher->pairing;
+    /* First what plainly did not change, in case equal lines misled the alignment. */
+    pair_in_order(pairing, text_routine_and_cost, matcher);
+    pair_unique(pairing, aligned_place, matcher);
+    pair_in_order(pairing, text_and_routine, matcher);
+    pair_unique(pairing, text_and_cost, matcher);
+
+    pair_in_order(pairing, place_and_cost, matcher);
+    pair_in_order(pairing, routine_and_cost, matcher);
+    for (Side side = BEFORE; side < SIDES; side++) note_neighbours(matcher, side);
+    pair_unique(pairing, distance_from_neighbour, matcher);
+    pair_unique(pairing, place_in_routine, matcher);
+}
+
+static void fill_side(LineChange *change, Side side, const Row *row) {
+    change->place[side] = row->place;
+    change->routine = row->routine;
+    change->own[side] = row->own;
+    change->inclusive[side] = row->inclusive;
+}
+
+static void list_changes(const Matcher *matcher, LineChanges *changes) {
+    for (Side side = BEFORE; side < SIDES; side++) {
+        for (Id item = 0; item < matcher->rows[side].count; item++) {
+            Id partner = matcher->pairing.partner[side][item];
+            if (side == BEFORE && partner != NONE) continue;
+            const Row *row = row_at(matcher, side, item);
+            LineChange change = {0};
+            change.place[!side] = row->counterpart;
+            if (partner != NONE) fill_side(&change, BEFORE, row_at(matcher, BEFORE, partner));
+            fill_side(&change, side, row);
+            array_push(&changes->rows, change);
+        }
+    }
+}
+
+static int by_change(const void *left, const void *right, void *unused) {
+    (void)unused;
+    const LineChange *a = left, *b = right;
+    int order = change_order(a->own, b->own);
+    for (int side = AFTER; side >= BEFORE && !order; side--)
+        order = ORDER(key_pair(a->place[side].file, a->place[side].number),
+                      key_pair(b->place[side].file, b->place[side].number));
+    return order;
+}
+
+LineChanges line_changes(const Comparison *comparison) {
+    Matcher matcher = {.comparison = comparison};
+    LineChanges changes = {0};
+    for (Side side = BEFORE; side < SIDES; side++)
+        changes.runtime[side] = collect_rows(&matcher, side);
+    matcher.pairing = pairing_new(matcher.rows[BEFORE].count, matcher.rows[AFTER].count);
+    align_files(&matcher);
+    pair_rows(&matcher);
+    list_changes(&matcher, &changes);
+    array_sort(&changes.rows, by_change, NULL);
+    pairing_free(&matcher.pairing);
+    for (Side side = BEFORE; side < SIDES; side++) array_free(&matcher.rows[side]);
+    return changes;
+}
