@@ -5,6 +5,8 @@
 #include "compare/changes.h"
 #include "util/text.h"
 
+#include <math.h>
+
 enum { CULPRITS = 3 };
 
 static const char *sign_of(const Cost cost[SIDES]) {
@@ -22,9 +24,7 @@ Numeral signed_share(const Comparison *comparison, const Cost cost[SIDES]) {
     Numeral result = {"new"};
     if (change_size(cost) && !comparison->total[BEFORE]) return result;
     double percent = percent_of(change_size(cost), comparison->total[BEFORE]);
-    int decimals = 1;
-    for (double scaled = percent; scaled > 0 && scaled < 1 && decimals < 12; scaled *= 10)
-        decimals++;
+    int decimals = percent > 0 && percent < 1 ? 1 - (int)floor(log10(percent)) : 1;
     snprintf(result.text, sizeof result.text, "%s%.*f%%", sign_of(cost), decimals, percent);
     return result;
 }

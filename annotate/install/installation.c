@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "install/installation.h"
 
-#include <err.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -12,6 +11,7 @@
 
 #include "config.h"
 #include "install/capture.h"
+#include "util/map.h"
 
 #define TOOL_FILE "flamegrind-amd64-linux"
 #define PRELOAD_SEPARATORS " :"
@@ -43,9 +43,9 @@ static bool find_libdir(char libdir[PATH_MAX]) {
 static const char *real_libdir(void) {
     static char libdir[PATH_MAX];
     if (find_libdir(libdir)) return libdir;
-    warnx("cannot find libexec/flamegrind beside this program's directory, nor %s; keep bin/ and "
-          "libexec/ together, or install Flamegrind again",
-          PKGLIBEXECDIR);
+    warning("cannot find libexec/flamegrind beside this program's directory, nor %s; keep bin/ and "
+            "libexec/ together, or install Flamegrind again",
+            PKGLIBEXECDIR);
     return NULL;
 }
 
@@ -65,13 +65,11 @@ static bool leads_to(const char *link, const char *target) {
 // The link's name depends on its target alone: the environment, and so the counts, stay the same.
 static bool link_privately(char link[PATH_MAX], const char *parent, const char *target) {
     if (!parent || parent[0] != '/' || strpbrk(parent, PRELOAD_SEPARATORS)) return false;
-    uint64_t hash = 0;
-    for (const char *at = target; *at; at++) hash = hash * 1000003 + (unsigned char)*at;
     char name[32];
     char directory[PATH_MAX];
     snprintf(name, sizeof name, "flamegrind-%u", geteuid());
     if (!join(directory, parent, name) || !make_private_directory(directory)) return false;
-    snprintf(name, sizeof name, "lib-%016" PRIx64, hash);
+    snprintf(name, sizeof name, "lib-%016" PRIx64, hash_bytes(target, strlen(target)));
     return join(link, directory, name) && (symlink(target, link) == 0 || leads_to(link, target));
 }
 
@@ -80,16 +78,16 @@ const char *installation_libdir(void) {
     const char *libdir = real_libdir();
     if (!libdir) return NULL;
     if (!holds(libdir, TOOL_FILE)) {
-        warnx("%s/%s is missing. %s", libdir, TOOL_FILE, REBUILD);
+        warning("%s/%s is missing. %s", libdir, TOOL_FILE, REBUILD);
         return NULL;
     }
     if (!strpbrk(libdir, PRELOAD_SEPARATORS)) return libdir;
     if (link_privately(link, "/tmp", libdir) || link_privately(link, getenv("TMPDIR"), libdir) ||
         link_privately(link, getenv("HOME"), libdir))
         return link;
-    warnx("Valgrind cannot use %s, whose name has a space or colon, and no link to it can be "
-          "made; set TMPDIR to a writable directory without either",
-          libdir);
+    warning("Valgrind cannot use %s, whose name has a space or colon, and no link to it can be "
+            "made; set TMPDIR to a writable directory without either",
+            libdir);
     return NULL;
 }
 
@@ -97,7 +95,7 @@ static const char *valgrind_file(char path[PATH_MAX], const char *name) {
     const char *libdir = real_libdir();
     if (!libdir) return NULL;
     if (join(path, libdir, name) && access(path, F_OK) == 0) return path;
-    warnx("Valgrind was moved or removed: %s leads nowhere. %s", path, REBUILD);
+    warning("Valgrind was moved or removed: %s leads nowhere. %s", path, REBUILD);
     return NULL;
 }
 
@@ -111,11 +109,11 @@ static const char *checked_launcher(const char *libdir) {
     const char *command[] = {launcher, "--command-line-only=yes", "--tool=none", "--version", NULL};
     char answer[CAPTURED_LINE_SIZE];
     if (!capture_first_line(command, libdir, answer)) {
-        warnx("Valgrind does not start (%s). Install it again; then %s", answer, REBUILD);
+        warning("Valgrind does not start (%s). Install it again; then %s", answer, REBUILD);
         return NULL;
     }
     if (strcmp(answer, "valgrind-" VALGRIND_VERSION) == 0) return launcher;
-    warnx("built for valgrind-%s, which is now %s. %s", VALGRIND_VERSION, answer, REBUILD);
+    warning("built for valgrind-%s, which is now %s. %s", VALGRIND_VERSION, answer, REBUILD);
     return NULL;
 }
 
