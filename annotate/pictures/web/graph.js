@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// One interactive flame graph, whose zoom and selection are in the state.
+
+import { Chart } from "./chart.js";
+import { make } from "./dom.js";
+import { grouped, matcher, percent, signed } from "./format.js";
+import { exactCost, fullName, profile } from "./profile.js";
+import { adjust, extentText, go, parseExtent, state } from "./state.js";
+
+/** @import { Frame, Measure } from "./profile.js" */
+/** @import { Tree, TreeNode } from "./tree.js" */
+
+const LONGEST_TIP_NAME = 400;
+
+/** @type {{query: string, frames?: Set<Frame>}} */
+let lastSearch = { query: "" };
+
+/** The frames that the search matches, or nothing when there is no search. */
+export function searchedFrames() {
+  if (state.search !== lastSearch.query) {
+    const matches = matcher(state.search);
+    const found = profile.frames
+      .slice(1)
+      .filter((frame) => matches(frame.name) || matches(fullName(frame)));
+    lastSearch = { query: state.search, frames: state.search ? new Set(found) : undefined };
+  }
+  return lastSearch.frames;
+}
+
+/** @param {Frame} frame */
+export function frameHeading(frame) {
+  const name = fullName(frame).length > LONGEST_TIP_NAME ? frame.name : fullName(frame);
+  return [make("div", "name", name), make("div", "quiet", frame.about)];
+}
+
+/**
+ * @param {number} before
+ * @param {number} after
+ */
+export function growthText(before, after) {
+  if (before === after) return "unchanged";
+  if (before === 0 || after === 0) return before ? "removed" : "new";
+  return signed(after - before, (size) => percent(size, before));
+}
+
+export class Graph {
+  /** @type {Tree | undefined} */
+  tree;
+  /** @type {Measure} */
+  measure = profile.scopes[0];
+  /** @type {Set<Frame> | undefined} */
+  searched;
+  /** What the search found, in words. */
+  found = "";
+
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    /** @type {Chart<TreeNode>} */
+    this.chart = new Chart(host, {
+      moved: (view) => adjust({ zoom: extentText(view) }),
+      clicked: (node) => this.zoomTo(node),
+      describe: (node) => [...frameHeading(node.frame), ...this.costsOf(node)],
+    });
+  }
+
+  /**
+   * @param {Tree} tree
+   * @param {Measure} measure
+   */
+  show(tree, measure) {
+    const { chart } = this;
+    const wanted = searchedFrames();
+    if (tree !== this.tree || wanted !== this.searched) this.search(tree, wanted);
+    if (tree !== this.tree) chart.hovered = undefined;
+    Object.assign(this, { tree, measure, searched: wanted });
+    chart.rows = tree.rows;
+    chart.whole = { start: 0, end: Math.max(1, tree.data.total[0]) };
+    chart.view = parseExtent(state.zoom, chart.whole) ?? chart.whole;
+    const previous = chart.selected;
+    chart.selected = state.frame ? tree.nodes[parseInt(state.frame)] : undefined;
+    chart.draw();
+    if (chart.selected !== previous) chart.reveal(chart.selected?.row ?? 0);
+  }
+
+  /**
+   * @param {Tree} tree
+   * @param {Set<Frame> | undefined} wanted
+   */
+  search(tree, wanted) {
+    const { matched, unknown } = tree.search(wanted);
+    const whole = (tree.data.after ?? tree.data.total)[0];
+    const share = percent(matched, whole);
+    const certain = wanted?.size === 0 || share === percent(matched + unknown, whole);
+    this.found = wanted ? `${certain ? "" : "at least "}${share} matched` : "";
+  }
+
+  /** @param {TreeNode} node */
+  zoomTo(node) {
+    go(node.parent ? { frame: `${node.id}`, zoom: extentText(node) } : { frame: "", zoom: "" });
+  }
+
+  /** @param {TreeNode} node */
+  costsOf(node) {
+    const tree = /** @type {Tree} */ (this.tree);
+    const { total, self, before, after } = tree.data;
+    /** @param {number} cost */
+    const text = (cost) => exactCost(cost, this.measure);
+    /** @type {(label: string, cost: number) => HTMLElement} */
+    const share = (label, cost) =>
+      make("div", "", make("b", "", percent(cost, total[0])), ` ${label}: ${text(cost)}`);
+    if (before && after) {
+      const [old, now] = [before[node.id], after[node.id]];
+      return [
+        make("div", "", make("b", "", growthText(old, now)), ` ${signed(now - old, text)}`),
+        make("div", "", `${grouped(old)} → ${grouped(now)}`),
+      ];
+    }
+    if (state.inverted) return [share(node.row > 1 ? "through here" : "self", total[node.id])];
+    const hidden = tree.leftOut(node);
+    return [
+      share("inclusive", total[node.id]),
+      share("self", self[node.id]),
+      hidden > 0 && share("in callees too small to draw", hidden),
+    ];
+  }
+
+  /**
+   * @param {string} key
+   * @returns {boolean} whether the key means something here
+   */
+  key(key) {
+    const { chart, tree } = this;
+    if (!tree) return false;
+    if (key === "Enter") this.zoomTo(chart.selected ?? tree.nodes[0]);
+    else if (key === "+" || key === "=") chart.zoomBy(1 / 2);
+    else if (key === "-") chart.zoomBy(2);
+    else if (key.startsWith("Arrow"))
+      this.step(tree.neighbour(chart.selected ?? tree.nodes[0], key));
+    else return false;
+    return true;
+  }
+
+  /** @param {TreeNode | undefined} node */
+  step(node) {
+    if (!node) return;
+    const { start, end } = this.chart.view;
+    const inSight = node.start >= start && node.end <= end;
+    adjust({
+      frame: node.parent ? `${node.id}` : "",
+      zoom: inSight ? state.zoom : extentText(node),
+    });
+  }
+}

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The profile as the C side wrote it into the page, and its numbers and places as text.
+
+import { byId } from "./dom.js";
+import { compact, duration, grouped } from "./format.js";
+import { state } from "./state.js";
+
+/**
+ * @typedef {object} Frame
+ * @property {string} name
+ * @property {string} [full] the whole name, where `name` is shortened
+ * @property {string} about its kind and place
+ * @property {string} paint
+ */
+
+/**
+ * @typedef {object} SourceFile
+ * @property {string} name
+ * @property {Record<number, string>} text by line: the whole file, or the parts near its costs
+ * @property {string} note
+ */
+
+/**
+ * A call tree in pre-order, as columns. Node 0 is the root. What a node's self cost and children
+ * do not add up to was left out.
+ * @typedef {object} TreeData
+ * @property {number[]} depth
+ * @property {number[]} frame
+ * @property {number[]} total
+ * @property {number[]} self
+ * @property {number[][]} [lines] each node's hottest lines, as file, line, cost, file, ...
+ * @property {number[]} [before] in a comparison, with `after` and `paint`
+ * @property {number[]} [after]
+ * @property {string[]} [paint]
+ * @property {string} note
+ */
+
+/** @typedef {{name: string, kind: "cost" | "count" | "change"}} Column */
+
+/**
+ * @typedef {object} Table
+ * @property {Column[]} columns the first gives the rows' order
+ * @property {number[][]} rows frame, file (or -1), line, last line, then a value per column
+ * @property {string} note
+ */
+
+/**
+ * Everything about one choice in the selector: all threads, one thread, or another event.
+ * @typedef {object} Scope
+ * @property {string} id
+ * @property {string} name
+ * @property {number} thread 0 for all
+ * @property {string} event
+ * @property {boolean} timed costs are microseconds
+ * @property {number} total
+ * @property {number} [before] the base's total, in a comparison
+ * @property {string[]} caveats
+ * @property {TreeData} topDown
+ * @property {TreeData} inverted
+ * @property {Table} lines
+ * @property {Table} functions
+ * @property {Table} [loops]
+ */
+
+/**
+ * Every row starts with its track's index, its start and its length.
+ * @typedef {object} Timeline
+ * @property {boolean} timed
+ * @property {string} event
+ * @property {{thread: number, name: string}[]} tracks
+ * @property {number[][]} calls then frame and depth; each comes before those inside it
+ * @property {[number, number, number, string, number, number][]} periods then name, wall, length
+ * @property {[number, number, number, string, number][]} marks then name and wall
+ * @property {number[][]} waits then frame, wall and wall length
+ * @property {string} note
+ */
+
+/**
+ * @typedef {object} Profile
+ * @property {string} command
+ * @property {Scope[]} scopes
+ * @property {string} note about the scopes
+ * @property {Timeline} [timeline]
+ * @property {Frame[]} frames
+ * @property {SourceFile[]} files
+ */
+
+/** @type {Profile} */
+export const profile = JSON.parse(byId("profile").textContent ?? "");
+
+export const FIRST_VALUE = 4;
+
+export function currentScope() {
+  return profile.scopes.find((scope) => scope.id === state.scope) ?? profile.scopes[0];
+}
+
+/** @typedef {{timed: boolean, event: string}} Measure */
+
+/**
+ * @param {number} cost
+ * @param {Measure} measure
+ */
+export function exactCost(cost, { timed, event }) {
+  return `${timed ? duration(cost) : grouped(Math.round(cost))} ${event}`;
+}
+
+/**
+ * @param {number} cost
+ * @param {Measure} measure
+ */
+export function briefCost(cost, { timed }) {
+  return timed ? duration(cost) : compact(cost);
+}
+
+/**
+ * @param {number} file
+ * @param {number} line
+ * @param {number} [last]
+ */
+export function placeText(file, line, last = line) {
+  if (file < 0) return "";
+  return profile.files[file].name + (line ? `:${line}` : "") + (last > line ? `–${last}` : "");
+}
+
+/**
+ * @param {number} file
+ * @param {number} line
+ */
+export function lineText(file, line) {
+  return profile.files[file]?.text[line]?.trim() ?? "";
+}
+
+/** @param {Frame} frame */
+export function fullName(frame) {
+  return frame.full ?? frame.name;
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The sortable tables of lines, loops and functions.
+
+import { valueCell } from "./cells.js";
+import { button, byId, fill, make, swatch } from "./dom.js";
+import { grouped, matcher } from "./format.js";
+import { code } from "./highlight.js";
+import { FIRST_VALUE, currentScope, fullName, lineText, placeText, profile } from "./profile.js";
+import { placeLink } from "./source.js";
+import { go, state } from "./state.js";
+
+/** @import { Scope, Table } from "./profile.js" */
+/** @typedef {(one: number[], other: number[]) => number} Order */
+
+const ROWS_AT_A_TIME = 200;
+const NATURAL = new Intl.Collator("en", { numeric: true });
+
+/** @type {Record<string, (row: number[]) => string>} */
+const TEXT_COLUMNS = {
+  function: (row) => profile.frames[row[0]].name,
+  place: (row) => placeText(row[1], row[2]),
+};
+
+/**
+ * The state's `sort` is a column's name, after a minus where its natural order is reversed.
+ * @param {Table} table
+ */
+function sorting(table) {
+  const asked = state.sort.replace(/^-/, "");
+  const text = Object.hasOwn(TEXT_COLUMNS, asked) ? TEXT_COLUMNS[asked] : undefined;
+  const column = table.columns.findIndex(({ name }) => name === asked);
+  const at = FIRST_VALUE + Math.max(0, column);
+  const reversed = state.sort.startsWith("-");
+  /** @type {Order} */
+  const natural = text
+    ? (one, other) => NATURAL.compare(text(one), text(other))
+    : (one, other) => Math.abs(other[at]) - Math.abs(one[at]);
+  /** @type {Order} */
+  const order = reversed ? (one, other) => natural(other, one) : natural;
+  const name = text ? asked : table.columns[at - FIRST_VALUE].name;
+  return { name, order, reversed, rising: reversed !== Boolean(text) };
+}
+
+/**
+ * @param {string} name
+ * @param {string} className
+ * @param {ReturnType<typeof sorting>} sorted
+ */
+function headerCell(name, className, sorted) {
+  const active = name === sorted.name;
+  const sort = active && !sorted.reversed ? `-${name}` : name;
+  const cell = make(
+    "th",
+    className,
+    button(name, "", () => go({ sort })),
+  );
+  if (active) cell.ariaSort = sorted.rising ? "ascending" : "descending";
+  return cell;
+}
+
+/**
+ * @param {number[]} row
+ * @param {boolean} withSource
+ */
+function placeCells([frameIndex, file, line, last], withSource) {
+  const frame = profile.frames[frameIndex];
+  const link = button(frame.name, "link", () => go({ view: "flame", search: fullName(frame) }));
+  link.title = `${fullName(frame)}\n${frame.about}`;
+  const name = make("td", withSource ? "function" : "function rest", swatch(frame.paint), link);
+  const place = make("td", "place", placeLink(file, line, last));
+  return withSource ? [name, place, make("td", "rest", code(lineText(file, line)))] : [name, place];
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Table} table
+ * @param {number[][]} rows
+ * @param {boolean} withSource
+ */
+function showRows(scope, table, rows, withSource) {
+  const sorted = sorting(table);
+  const largest = rows.reduce((most, row) => Math.max(most, Math.abs(row[FIRST_VALUE])), 0);
+  const waiting = [...rows].sort(sorted.order);
+  const body = make("tbody", "");
+  const more = button("", "more", () => {
+    for (const row of waiting.splice(0, ROWS_AT_A_TIME)) {
+      const values = table.columns.map((column, index) =>
+        valueCell(row[FIRST_VALUE + index], column, scope, index ? 0 : largest),
+      );
+      body.append(make("tr", "", ...values, ...placeCells(row, withSource)));
+    }
+    more.textContent = `Show more (${grouped(waiting.length)} left)`;
+    more.hidden = waiting.length === 0;
+  });
+  const headers = [
+    ...table.columns.map(({ name }) => headerCell(name, "number", sorted)),
+    ...Object.keys(TEXT_COLUMNS).map((name) => headerCell(name, "", sorted)),
+    withSource && make("th", "", "source"),
+  ];
+  const head = make("thead", "", make("tr", "", ...headers));
+  const empty = rows.length === 0 && make("p", "empty", "Nothing to list.");
+  fill(byId("table"), [make("table", "", head, body), empty, more]);
+  more.click();
+}
+
+/**
+ * @param {"lines" | "loops" | "functions"} name
+ * @returns {import("./main.js").View}
+ */
+export function tableView(name) {
+  return {
+    render() {
+      const scope = currentScope();
+      const table = scope[name] ?? scope.lines;
+      const withSource = name !== "functions";
+      const matches = matcher(state.search);
+      const rows = table.rows.filter(
+        ([frame, file, line]) =>
+          matches(profile.frames[frame].name) ||
+          matches(fullName(profile.frames[frame])) ||
+          matches(placeText(file, line)) ||
+          (withSource && matches(lineText(file, line))),
+      );
+      showRows(scope, table, rows, withSource);
+      const found = `${grouped(rows.length)} of ${grouped(table.rows.length)} rows`;
+      return { found: state.search && found, note: table.note };
+    },
+  };
+}
