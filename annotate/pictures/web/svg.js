@@ -28,10 +28,12 @@ function set(element, attributes) {
  * @template {"div" | "span" | "input" | "button"} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function html(tag, properties) {
   const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
-  return Object.assign(/** @type {HTMLElementTagNameMap[Tag]} */ (element), properties);
+  Object.assign(element, properties);
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
 }
 
 /** @param {SVGElement} group */

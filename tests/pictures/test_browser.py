@@ -1,0 +1,239 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The SVG and the page in real Chromium, driven as a user would."""
+
+from pictures import profiles
+from pictures.browser import BrowserCase
+from pictures.profiles import NASTY, NASTY_FILE, NASTY_NAME, NASTY_SOURCE
+from pictures.programs import profile_inlined
+
+ROW_HEIGHT = 20
+
+
+class PictureCase(BrowserCase):
+    def show(self, name, *arguments, fragment="", **options):
+        self.annotate("-o", name, *arguments)
+        self.page = self.browse((self.dir / name).as_uri() + fragment, **options)
+        return self.page
+
+    def of(self, selector, member):
+        return self.page.evaluate(f"document.querySelector({selector!r}).{member}")
+
+    def rows(self, selector):
+        """Each table row's cells, as text."""
+        cells = "(row) => [...row.cells].map((cell) => cell.textContent)"
+        return self.page.evaluate(f"[...document.querySelectorAll({selector!r})].map({cells})")
+
+    def point(self, chart, share, row):
+        box = self.of(chart, "getBoundingClientRect().toJSON()")
+        return box["x"] + share * self.of(chart, "clientWidth"), box["y"] + (row + 0.5) * ROW_HEIGHT
+
+    def tip(self, share, row, chart="#graph"):
+        """The tooltip's lines at a share of a chart's width."""
+        self.page.mouse.move(*self.point(chart, share, row))
+        return self.page.innerText("#tip").splitlines() if self.page.isVisible("#tip") else [None]
+
+    def pixel(self, share, row):
+        """The colour drawn at the top of a row of the flame graph, clear of any label."""
+        x, y = share * self.of("#graph canvas", "width"), row * ROW_HEIGHT + 3
+        return self.of("#graph canvas", f"getContext('2d').getImageData({x}, {y}, 1, 1).data.join()")
+
+    def drag(self, chart, start, end, row):
+        self.page.mouse.move(*self.point(chart, start, row))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.point(chart, end, row), {"steps": 3})
+        self.page.mouse.up()
+
+    def wheel(self, chart, share, amount):
+        self.page.mouse.move(*self.point(chart, share, 0))
+        self.page.mouse.wheel(0, amount)
+        self.page.waitForFunction("/zoom=|window=/.test(location.hash)")
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+
+class SvgInBrowser(PictureCase):
+    def width(self, name):
+        return self.of(f"[data-name={name}] rect", "getBoundingClientRect().width")
+
+    def test_hover_zoom_and_search(self):
+        page = self.show("app.svg", profiles.sample(self.dir).write())
+        page.hover("[data-name=emit]")
+        self.assertEqual(page.textContent("#details"), "emit: 20.0%, 200 instructions")
+        whole = self.width("all")
+        self.assertAlmostEqual(self.width("emit"), whole / 5, delta=1)
+        page.click("[data-name=emit]")
+        self.assertEqual((self.width("emit"), self.width("parse")), (whole, 0))
+        page.click("#reset")
+        self.assertAlmostEqual(self.width("parse"), whole * 0.6, delta=1)
+        self.keys("/", *"sort")
+        self.assertEqual(page.textContent("#found"), "45.0% matched")
+        self.keys(*"|parse")
+        self.assertEqual(page.textContent("#found"), "65.0% matched")
+        self.assertEqual(page.evaluate("document.querySelectorAll('.match').length"), 3)
+
+    def test_comparison_with_markup_in_the_dark(self):
+        before, after = profiles.nasty(self.dir, 600), profiles.nasty(self.dir)
+        page = self.show("app.svg", f"--diff={before}", after, colorScheme="dark")
+        page.click("[data-name^=name]")
+        self.assertEqual(page.textContent("[data-name^=name] text"), NASTY_NAME)
+        self.assertIn("+50.0%, 600 → 900 instructions", page.textContent("#details"))
+        paper = page.evaluate("getComputedStyle(document.querySelector('.paper')).fill")
+        self.assertEqual(paper, "rgb(21, 23, 28)")
+
+
+class FlameGraph(PictureCase):
+    def test_hover_click_wheel_and_drag(self):
+        page = self.show("app.html", profiles.sample(self.dir).write())
+        costs = ["20.0% inclusive: 200 instructions", "15.0% self: 150 instructions"]
+        tip = self.tip(0.7, 2)
+        self.assertEqual((tip[0], tip[2:]), ("emit", costs))
+        self.assertNotEqual(self.pixel(0.3, 2), self.pixel(0.3, 3))
+
+        page.mouse.click(*self.point("#graph", 0.3, 2))
+        self.assertEqual((self.tip(0.95, 2)[0], self.tip(0.65, 3)[0]), ("parse", "sort"))
+        hot = [(row[0], row[2], row[3]) for row in self.rows("#hot-lines tr")]
+        wanted = [("40.0%", 12, 3), ("15.0%", 14, 5), ("5.0%", 10, 1)]
+        self.assertEqual(hot, [(s, f"app.c:{n}", f"step_{i}_of_parse();") for s, n, i in wanted])
+
+        page.click("#reset")
+        self.wheel("#graph", 0, -347)
+        self.assertEqual([self.tip(x, 3)[0] for x in (0.78, 0.82)], ["sort", None])
+        self.drag("#graph", 0.9, 0.1, 2)
+        self.assertEqual([self.tip(x, 2)[0] for x in (0.38, 0.42)], ["parse", "emit"])
+        self.assertEqual(self.browser.requests(), [(self.dir / "app.html").as_uri()])
+
+    def test_keys_search_and_the_fragment(self):
+        page = self.show("app.html", profiles.sample(self.dir).write())
+        self.keys("ArrowDown", "ArrowDown", "ArrowRight", "Enter")
+        self.assertEqual((page.textContent("#frame .name"), self.tip(0.1, 2)[0]), ("emit", "emit"))
+        unmatched = self.pixel(0.1, 3)
+        self.keys("/", *"sort", "Enter")
+        self.assertEqual(page.textContent("#found"), "45.0% matched")
+        self.assertNotEqual(self.pixel(0.1, 3), unmatched)
+
+        page.waitForFunction("location.hash.includes('search=sort')")
+        page.reload()
+        self.assertEqual((page.inputValue("#search"), self.tip(0.1, 2)[0]), ("sort", "emit"))
+        self.keys("Escape", "i")
+        self.assertEqual(self.tip(0.1, 1)[2], "45.0% self: 450 instructions")
+        self.assertEqual(self.tip(0.42, 2)[0], "emit")
+        page.goBack()
+        page.waitForSelector("#top-down[aria-pressed=true]")
+        self.assertEqual(self.tip(0.1, 1)[0], "main")
+
+    def test_threads_events_themes_and_a_spoilt_fragment(self):
+        spoilt = "#view=no&scope=9&zoom=x_y&frame=length&sort=constructor&range=9_1&file=-4"
+        page = self.show("app.html", profiles.timed_sample(self.dir), fragment=spoilt)
+        self.keys("2", "3", "4", "5", "6", "1")
+        page.selectOption("#scope", {"label": "thread 2: helper (10.0%)"})
+        self.assertEqual(self.tip(0.5, 1)[::2], ["worker", "100.0% inclusive: 100 instructions"])
+        page.selectOption("#scope", "wait")
+        self.assertEqual(self.tip(0.5, 2)[::2], ["emit", "100.0% inclusive: 2.5 ms waiting"])
+
+        light = self.pixel(0.5, 1)
+        page.click("#theme")
+        dark = self.pixel(0.5, 1)
+        self.assertNotEqual(dark, light)
+        page.emulateMedia({"colorScheme": "dark"})
+        page.goto((self.dir / "app.html").as_uri())
+        self.assertEqual(self.pixel(0.5, 1), dark)
+
+    def test_comparison(self):
+        before, after = profiles.changed_pair(self.dir)
+        page = self.show("app.html", f"--diff={before}", after)
+        self.assertEqual(page.textContent("#total b"), "−12.5%")
+        self.assertEqual(self.tip(0.6, 2)[::2], ["gone", "removed −300 instructions"])
+        self.assertEqual(self.tip(0.8, 2)[::2], ["grew", "+100.0% +100 instructions"])
+        for share, is_red in ((0.6, False), (0.85, True)):
+            red, _, blue, _ = map(int, self.pixel(share, 2).split(","))
+            self.assertGreater(red - blue if is_red else blue - red, 80)
+        for tab in ("#tab-lines", "#tab-functions"):
+            page.click(tab)
+            first = self.rows("#table tbody tr")[0]
+            self.assertEqual((first[:3], "gone" in first), (["−300", "300", ""], True))
+
+
+class Tables(PictureCase):
+    def test_sort_filter_and_source(self):
+        page = self.show("app.html", profiles.sample(self.dir).write(), fragment="#view=functions")
+        names = "[...document.querySelectorAll('td.function')].map((cell) => cell.textContent)"
+        self.assertEqual(page.evaluate(names)[:3], ["sort", "parse", "emit"])
+        page.click("th >> text=inclusive")
+        self.assertEqual(page.evaluate(names), ["main", "parse", "sort", "emit", "worker"])
+        page.click("th >> text=inclusive")
+        self.assertEqual(page.evaluate(names), ["worker", "emit", "sort", "parse", "main"])
+        page.click("th >> text=function")
+        self.assertEqual(page.evaluate(names), ["emit", "main", "parse", "sort", "worker"])
+
+        page.click("#tab-lines")
+        self.assertEqual(self.rows("#table tbody tr")[0][0], "40040.0%")
+        page.fill("#search", "step_5")
+        self.assertEqual(page.evaluate(names), ["parse"])
+        page.click("#table >> text=app.c:14")
+        target = self.rows("#listing .target")[0]
+        self.assertEqual((target[0], target[-2:]), ("15015.0%", ["14", "step_5_of_parse();"]))
+        self.assertEqual(len(self.rows("#listing tbody tr")), 36)
+
+    def test_loops_of_a_real_program(self):
+        self.show("app.html", profile_inlined(self), fragment="#view=loops")
+        stir = next(row for row in self.rows("#table tbody tr") if row[4] == "stir")
+        self.assertEqual(stir[2:4], ["1", "300,000"])
+        self.assertIn("sink * 31", stir[-1])
+
+    def test_markup_stays_text(self):
+        page = self.show("app.html", profiles.nasty(self.dir))
+        self.assertEqual(page.textContent("#command"), f"./app {NASTY}")
+        self.assertEqual(self.tip(0.5, 2)[0], NASTY_NAME)
+        page.click("#tab-lines")
+        row = self.rows("#table tbody tr")[0]
+        self.assertEqual(row[-3:], [NASTY_NAME, f"{NASTY_FILE}:1", NASTY_SOURCE])
+        page.click("#tab-source")
+        self.assertEqual(page.textContent("#listing .text"), NASTY_SOURCE)
+        page.click("#tab-timeline")
+        self.assertEqual([self.tip(0.5, row, "#chart")[0] for row in (1, 2)], [NASTY, NASTY])
+        self.assertEqual(page.evaluate("document.scripts.length"), 2)
+
+
+class Timeline(PictureCase):
+    """The rows: heading, marks, waits, regions, three of calls, a space, heading, calls."""
+
+    def setUp(self):
+        super().setUp()
+        self.show("app.html", profiles.timed_sample(self.dir), fragment="#view=timeline")
+
+    def test_tracks_zoom_and_pan(self):
+        page = self.page
+        call = self.tip(0.8, 5, "#chart")
+        self.assertEqual((call[0], call[2:]), ("emit", ["start 700", "duration 200 instructions"]))
+        self.assertEqual(self.tip(0.675, 1, "#chart")[:2], ["loaded", "mark"])
+        self.assertEqual(self.tip(0.85, 2, "#chart")[-1], "blocked for 2.5 ms")
+        self.assertEqual(self.tip(0.3, 3, "#chart")[:2], ["loading", "region"])
+        self.assertEqual(self.tip(0.95, 9, "#chart")[0], "worker")
+        self.assertIn("shorter than 20 instructions", page.textContent("#note"))
+
+        page.click("#zoom-in")
+        self.assertEqual(page.textContent("#ruler span"), "250")
+        self.assertEqual([self.tip(x, 6, "#chart")[0] for x in (0.48, 0.52)], ["sort", None])
+        self.drag("#chart", 0.7, 0.2, 4)
+        self.assertEqual(self.tip(0.55, 6, "#chart")[2], "start 750")
+        self.keys("Escape")
+        self.wheel("#chart", 0, -347)
+        self.assertEqual([self.tip(x, 6, "#chart")[0] for x in (0.18, 0.22)], [None, "sort"])
+
+    def test_a_range_gives_its_flame_graph(self):
+        page = self.page
+        self.drag("#ruler", 0.4, 0.8, 0)
+        self.assertEqual(page.textContent("#range-title"), "400 to 800, all threads: 400 instructions")
+        parse = self.tip(0.1, 2, "#range-graph")
+        costs = ["62.5% inclusive: 250 instructions", "37.5% self: 150 instructions"]
+        self.assertEqual((parse[0], parse[2:]), ("parse", costs))
+        page.click("#inverted")
+        self.assertEqual(self.tip(0.5, 1, "#range-graph")[2], "37.5% self: 150 instructions")
+
+        page.click("#select")
+        self.drag("#chart", 0.85, 0.95, 4)
+        self.assertIn("all threads: 100 instructions", page.textContent("#range-title"))
+        page.mouse.click(*self.point("#chart", 0.3, 3))
+        self.assertIn("thread 1: app: 600 instructions", page.textContent("#range-title"))
