@@ -22,7 +22,7 @@ static Cost *importances(const Profile *profile, const FunctionCosts *functions,
         const Function *function = &profile->functions.at[it->function];
         Cost most = function->mine || function->kind != FUNCTION_CODE ? it->inclusive
                     : inlined[it->function] && !it->calls             ? 0
-                                                                      : it->inclusive / PASSING_DISCOUNT;
+                                                          : it->inclusive / PASSING_DISCOUNT;
         if (it->self > most) most = it->self;
         importance[i] = from_mine[it->function] > most ? from_mine[it->function] : most;
     }

@@ -92,12 +92,13 @@ static void put_caption(FILE *out, const Report *report, const CallGraph *graph)
 
 static void put_graph(FILE *out, const Report *report) {
     CallGraph graph = call_graph_build(report);
-    fputs("digraph profile {\n"
-          "  graph [fontname=Helvetica, fontsize=12, labelloc=t, labeljust=l, pad=0.2, "
-          "nodesep=0.25, ranksep=0.3];\n"
-          "  node [fontname=Helvetica, shape=box, style=\"filled,rounded\", margin=\"0.14,0.07\"];\n"
-          "  edge [fontname=Helvetica, fontsize=10, fontcolor=\"#55514b\", arrowsize=0.7];\n",
-          out);
+    fputs(
+        "digraph profile {\n"
+        "  graph [fontname=Helvetica, fontsize=12, labelloc=t, labeljust=l, pad=0.2, "
+        "nodesep=0.25, ranksep=0.3];\n"
+        "  node [fontname=Helvetica, shape=box, style=\"filled,rounded\", margin=\"0.14,0.07\"];\n"
+        "  edge [fontname=Helvetica, fontsize=10, fontcolor=\"#55514b\", arrowsize=0.7];\n",
+        out);
     put_caption(out, report, &graph);
     array_each(node, &graph.nodes) put_node(out, report, node);
     array_each(edge, &graph.edges) put_edge(out, report, edge);

@@ -29,7 +29,8 @@ typedef struct {
 
 Flame flame_build(const Report *report, FlameShape shape);
 
-/* A box is as wide as the larger of before and after at each stack, so removed code stays visible. */
+/* A box is as wide as the larger of before and after at each stack, so removed code stays visible.
+ */
 Flame flame_compare(const Comparison *comparison, FlameShape shape);
 
 void flame_free(Flame *flame);

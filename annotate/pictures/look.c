@@ -10,7 +10,8 @@ static const Function *function_of(Shown shown) {
 Shown routine_shown(const Comparison *comparison, Id routine, bool inlined) {
     if (routine == NONE) return (Shown){comparison->side[AFTER], NONE, false};
     Side side = routine_side(comparison, routine);
-    return (Shown){comparison->side[side], comparison->routines.at[routine].function[side], inlined};
+    return (Shown){comparison->side[side], comparison->routines.at[routine].function[side],
+                   inlined};
 }
 
 const char *shown_name(Shown shown) {

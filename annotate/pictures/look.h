@@ -39,7 +39,8 @@ const char *picture_title(const Profile *profile);
 /* The caveats of one profile, or of both sides of a comparison. */
 typedef struct {
     size_t count;
-    char text[SIDES * COUNT_OF((Caveats){0}.text)][sizeof((Caveats){0}.text[0]) + sizeof "Before: "];
+    char text[SIDES * COUNT_OF((Caveats){0}.text)]
+             [sizeof((Caveats){0}.text[0]) + sizeof "Before: "];
 } Remarks;
 
 Remarks profile_remarks(const Profile *profile);

@@ -56,7 +56,10 @@ static char *cost_text(const Flame *flame, const FlameBox *box) {
     Cost before = box->before, after = box->after;
     Numeral change = percentage(after > before ? after - before : before - after, before);
     const char *word = before == after ? "unchanged" : !before ? "new" : !after ? "removed" : NULL;
-    return format_string("%s%s, %s → %s %s", word ? word : after > before ? "+" : "−",
+    return format_string("%s%s, %s → %s %s",
+                         word             ? word
+                         : after > before ? "+"
+                                          : "−",
                          word ? "" : change.text, report_cost(report, before).text,
                          report_cost(report, after).text, noun);
 }
@@ -156,8 +159,10 @@ static void put_picture(const Report *report, const Flame *flame, const Remarks 
                  NAME_COLUMNS);
     put_legend(out, flame->compared ? compared_keys : plain_keys);
     put_boxes(out, flame, rows, top);
-    if (*note) put_text(out, "id=\"note\" class=\"quiet\"", bottom + NOTE_HEIGHT, note, NAME_COLUMNS);
-    fprintf(out, "<script><![CDATA[\n\"use strict\";\n{\n%s}\n]]></script>\n</svg>\n", asset_svg_js);
+    if (*note)
+        put_text(out, "id=\"note\" class=\"quiet\"", bottom + NOTE_HEIGHT, note, NAME_COLUMNS);
+    fprintf(out, "<script><![CDATA[\n\"use strict\";\n{\n%s}\n]]></script>\n</svg>\n",
+            asset_svg_js);
     free(note);
     free(cost);
     free(total);

@@ -17,8 +17,7 @@ typedef struct {
 
 /* Starts an event, and leaves it open for more fields. Traces know only microseconds, so an
  * instruction is written as a nanosecond. */
-static void start_event(Trace *trace, char phase, Id thread, uint64_t clock,
-                        const char *name) {
+static void start_event(Trace *trace, char phase, Id thread, uint64_t clock, const char *name) {
     const Thread *it = &trace->profile->threads.at[thread];
     if (trace->events++) fputc(',', trace->out);
     fprintf(trace->out, "\n{\"ph\":\"%c\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64 ",\"ts\":", phase,
@@ -91,8 +90,8 @@ static void put_happenings(Trace *trace) {
     array_each(wait, &profile->timeline.blocked) {
         if (!thread_is_shown(trace->report, wait->thread)) continue;
         uint64_t length = trace->timed ? wait->wall_length_us : 0;
-        Period period = {wait->thread,  NONE, wait->clock, length, wait->wall_us,
-                         wait->wall_length_us};
+        Period period = {wait->thread, NONE,          wait->clock,
+                         length,       wait->wall_us, wait->wall_length_us};
         put_interval(trace, "blocked",
                      short_name(trace->report->names, stack_function(profile, wait->stack)),
                      period);

@@ -35,7 +35,9 @@ class PictureCase(BrowserCase):
     def pixel(self, share, row):
         """The colour drawn at the top of a row of the flame graph, clear of any label."""
         x, y = share * self.of("#graph canvas", "width"), row * ROW_HEIGHT + 3
-        return self.of("#graph canvas", f"getContext('2d').getImageData({x}, {y}, 1, 1).data.join()")
+        return self.of(
+            "#graph canvas", f"getContext('2d').getImageData({x}, {y}, 1, 1).data.join()"
+        )
 
     def drag(self, chart, start, end, row):
         self.page.mouse.move(*self.point(chart, start, row))
@@ -225,7 +227,9 @@ class Timeline(PictureCase):
     def test_a_range_gives_its_flame_graph(self):
         page = self.page
         self.drag("#ruler", 0.4, 0.8, 0)
-        self.assertEqual(page.textContent("#range-title"), "400 to 800, all threads: 400 instructions")
+        self.assertEqual(
+            page.textContent("#range-title"), "400 to 800, all threads: 400 instructions"
+        )
         parse = self.tip(0.1, 2, "#range-graph")
         costs = ["62.5% inclusive: 250 instructions", "37.5% self: 150 instructions"]
         self.assertEqual((parse[0], parse[2:]), ("parse", costs))

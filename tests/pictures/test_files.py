@@ -112,7 +112,7 @@ class EveryPicture(Case):
 @needs("dot")
 class Dot(Case):
     def drawn(self, *arguments):
-        """The labels of the nodes, and (tail, head, label, style) of the edges, as dot sees them."""
+        """The caption, the nodes, and (tail, head, label, style) of the edges, as dot sees them."""
         done = self.run_command("dot", "-Tjson0", input=self.annotate("--dot", *arguments))
         self.assertEqual(done.stderr, "")
         graph = json.loads(done.stdout)

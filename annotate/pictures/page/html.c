@@ -87,7 +87,7 @@ static ThreadCosts thread_costs(const Profile *profile) {
         const Thread *it = &profile->threads.at[thread];
         if (!of_code[it->code] || !it->number) continue;
         Id row = map_intern(&by_number, it->number, costs.count);
-        if (row == costs.count) array_push(&costs, (ThreadCost){thread, 0});
+        if (row >= costs.count) array_push(&costs, (ThreadCost){thread, 0});
         costs.at[row].cost += of_code[it->code];
         of_code[it->code] = 0;
     }
@@ -153,7 +153,8 @@ int view_html(const Report *report) {
 void compare_html(const Comparison *comparison) {
     Page page = page_new(comparison->side[AFTER]);
     start_document(&page);
-    fprintf(page.out, "\"note\":\"\",\"scopes\":[{\"id\":\"\",\"name\":\"\",\"before\":%" PRIu64 ",",
+    fprintf(page.out,
+            "\"note\":\"\",\"scopes\":[{\"id\":\"\",\"name\":\"\",\"before\":%" PRIu64 ",",
             comparison->total[BEFORE]);
     page_put_change_tables(&page, comparison);
     page_take_flame(&page, "topDown", flame_compare(comparison, page_flame_shape(false, 1)));

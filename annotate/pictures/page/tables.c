@@ -59,18 +59,21 @@ static void take_sheet(Page *page, Sheet *sheet, size_t usual_most) {
         put_row(page, sheet, row);
     }
     fputs("],", page->out);
-    page_end_with_note(
-        page, written == sheet->rows.count
-                  ? copy_string("")
-                  : format_string("%s %s of at most %s %s each are left out.",
-                                  grouped(sheet->rows.count - written).text, sheet->key,
-                                  report_cost(page->report, cutoff.size).text,
-                                  event_noun(selected_event(page->report->profile))));
+    page_end_with_note(page,
+                       written == sheet->rows.count
+                           ? copy_string("")
+                           : format_string("%s %s of at most %s %s each are left out.",
+                                           grouped(sheet->rows.count - written).text, sheet->key,
+                                           report_cost(page->report, cutoff.size).text,
+                                           event_noun(selected_event(page->report->profile))));
     array_free(&sheet->rows);
 }
 
 static Row row_at(const Page *page, Id function, Id line, Cost weight) {
-    return (Row){{page->report, function, false}, page->report, page->report->profile->lines.at[line], .weight = weight};
+    return (Row){{page->report, function, false},
+                 page->report,
+                 page->report->profile->lines.at[line],
+                 .weight = weight};
 }
 
 static void add_row(Sheet *sheet, Row row, const Cost values[MOST_VALUES]) {
