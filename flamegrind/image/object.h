@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The files that the program's code comes from, and which function each address belongs to. While
+ * an object stays loaded, an address never changes function: generated code relies on that. */
+#ifndef FLAMEGRIND_OBJECT_H
+#define FLAMEGRIND_OBJECT_H
+
+#include "image/lines.h"
+#include "image/ranges.h"
+#include "track/code.h"
+
+/* What tells one version of a file from another. */
+typedef struct FileStamp {
+    uint64_t device, inode, size, modified, modified_fraction;
+} FileStamp;
+
+typedef struct Object {
+    const char *path;
+    FileStamp stamp;
+    ElfFile elf, debug;
+    RangeList ranges;
+    bool is_loaded;
+    Address start, end, bias; /* of its code, while loaded; the bias is added to file addresses */
+    LineTable lines;
+    ExtentList code_run;
+    bool has_new_code; /* since the lines were read */
+    Cursor build_id;
+    Label label;
+} Object;
+
+/* How control gets to an address. It matters only in code that no table gives bounds for. */
+typedef enum Approach { APPROACH_CALL, APPROACH_JUMP, APPROACH_FALL } Approach;
+
+/* `from` is the function that control comes from, or NULL. */
+Function *function_at(Address address, Function *from, Approach approach);
+/* As control runs on within a block: `function`, unless another is known to begin at `address`. */
+Function *function_after(Function *function, Address address);
+
+static inline Address function_start(const Function *function) {
+    return function->address + function->object->bias;
+}
+
+/* Valid until the next call. */
+const char *function_symbol(const Function *function);
+
+/* Says that these bytes of a function will need source lines. */
+void function_will_run(const Function *function, int64_t offset, int64_t end);
+bool object_has_lines(Object *object);
+/* NULL if there is none. The row is valid until more code has run. */
+const LineRow *function_line(const Function *function, int64_t offset);
+
+/* The program unmapped or replaced this memory. Returns whether it may have held code. */
+bool objects_unmap(Address start, size_t size, bool by_file);
+
+/* Told of each function as it is discovered. */
+extern void (*function_observer)(Function *function);
+
+/* Supplied by the host: the file mapped at an address, if any. */
+typedef struct Mapping {
+    const char *path;
+    FileStamp stamp;
+    uint64_t file_offset; /* of the address */
+} Mapping;
+
+bool host_mapping(Address address, Mapping *mapping);
+
+#endif

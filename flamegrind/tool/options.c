@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "tool/options.h"
+
+#include "base/text.h"
+#include "tool/triggers.h"
+#include "track/timeline.h"
+
+enum { MEBIBYTE = 1 << 20 };
+
+Options options = {
+    .out_file = "flamegrind.out.%p",
+    .out_file_option = "--flamegrind-out-file",
+    .counts_at_start = true,
+    .dialect = {true, true, true, true},
+};
+
+static bool was_told_about_addresses, writes_for_callgrind;
+
+typedef struct Refusal {
+    const char *reason;
+    const char *names[12];
+} Refusal;
+
+static const Refusal refusals[] = {
+    {"Flamegrind counts instructions and simulates no cache or branch predictor; Callgrind does",
+     {"--cache-sim", "--branch-sim", "--cacheuse", "--simulate-", "--I1", "--D1", "--LL", "--L2"}},
+    {"Flamegrind always records whole stacks, and has fixed rules for recursion and stubs",
+     {"--separate-callers", "--separate-recs", "--skip-plt", "--skip-direct-rec", "--pop-on-jump",
+      "--fn-group", "--mangle-names", "--compress-mangled"}},
+    {"Flamegrind records every function; leave some out later with flamegrind_annotate --hide",
+     {"--fn-skip"}},
+    {"Flamegrind always records time blocked in system calls: see flamegrind_annotate --event=wait",
+     {"--collect-systime"}},
+    {"Flamegrind always records control flow: see flamegrind_annotate --loops",
+     {"--collect-jumps", "--trace-jump"}},
+    {"Flamegrind counts no events of this kind", {"--collect-bus", "--collect-alloc"}},
+    {"Flamegrind always writes lines, and never block numbers", {"--dump-line", "--dump-bb"}},
+    {"Flamegrind does not dump by block count; use --timeline=yes or flamegrind_control dump",
+     {"--dump-every-bb"}},
+    {"it is for debugging Callgrind itself", {"--ct-verbose", "--ct-vstart"}},
+};
+
+static void refuse_callgrind_option(const char *argument) {
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
+        for (const char *const *name = refusals[i].names; *name; name++)
+            if (text_starts(argument, *name))
+                VG_(fmsg_bad_option)
+                (argument, "Leave this Callgrind option out: %s.\n", refusals[i].reason);
+}
+
+static const char *value_of(const char *argument, const char *name) {
+    size_t length = text_length(name);
+    if (!text_starts(argument, name) || argument[length] != '=') return NULL;
+    if (!argument[length + 1]) VG_(fmsg_bad_option)(argument, "Give a value after the '='.\n");
+    return argument + length + 1;
+}
+
+static bool parse_text(const char *argument, const char *name, const char **text) {
+    const char *value = value_of(argument, name);
+    if (value) *text = value;
+    return value != NULL;
+}
+
+static bool parse_switch(const char *argument, const char *name, bool *is_on) {
+    const char *value = value_of(argument, name);
+    if (!value) return false;
+    *is_on = text_equal(value, "yes");
+    if (!*is_on && !text_equal(value, "no")) VG_(fmsg_bad_option)(argument, "Say yes or no.\n");
+    return true;
+}
+
+static bool parse_mebibytes(const char *argument, const char *name, size_t *bytes) {
+    const char *value = value_of(argument, name);
+    if (!value) return false;
+    HChar *end;
+    Long count = VG_(strtoll10)(value, &end);
+    if (*end || count < 1 || count > MEBIBYTE || end - value > 10)
+        VG_(fmsg_bad_option)(argument, "Give a whole number of MiB, from 1 to %d.\n", MEBIBYTE);
+    *bytes = (size_t)count * MEBIBYTE;
+    return true;
+}
+
+static bool parse_trigger(const char *argument, const char *name, unsigned trigger) {
+    const char *pattern = value_of(argument, name);
+    if (pattern) triggers_add(name, pattern, trigger);
+    if (pattern && trigger == TOGGLES_COLLECTION) threads_start_muted = true;
+    return pattern != NULL;
+}
+
+static bool parse_out_file(const char *argument, const char *name, bool is_for_callgrind) {
+    if (!parse_text(argument, name, &options.out_file)) return false;
+    options.out_file_option = name;
+    writes_for_callgrind = is_for_callgrind;
+    return true;
+}
+
+Bool options_parse(const HChar *argument) {
+    /* The core also offers options again while the program runs; none of these can change then. */
+    if (VG_(Clo_Mode)() != cloP) return False;
+    Dialect *dialect = &options.dialect;
+    bool collects;
+    if (parse_switch(argument, "--collect-atstart", &collects)) {
+        threads_start_muted = !collects;
+        return True;
+    }
+    if (parse_switch(argument, "--dump-instr", &dialect->has_addresses))
+        return was_told_about_addresses = true;
+    refuse_callgrind_option(argument);
+    return parse_out_file(argument, "--flamegrind-out-file", false) ||
+           parse_out_file(argument, "--callgrind-out-file", true) ||
+           parse_mebibytes(argument, "--context-memory", &context_budget) ||
+           parse_switch(argument, "--timeline", &options.has_timeline) ||
+           parse_mebibytes(argument, "--timeline-memory", &timeline.budget) ||
+           parse_switch(argument, "--instr-atstart", &options.counts_at_start) ||
+           parse_trigger(argument, "--toggle-collect", TOGGLES_COLLECTION) ||
+           parse_trigger(argument, "--zero-before", ZEROES_BEFORE) ||
+           parse_trigger(argument, "--dump-before", DUMPS_BEFORE) ||
+           parse_trigger(argument, "--dump-after", DUMPS_AFTER) ||
+           parse_switch(argument, "--separate-threads", &options.separates_threads) ||
+           parse_switch(argument, "--combine-dumps", &options.combines_dumps) ||
+           parse_switch(argument, "--compress-strings", &dialect->compresses_names) ||
+           parse_switch(argument, "--compress-pos", &dialect->compresses_positions) ||
+           parse_text(argument, "--run-id", &options.run_id) ||
+           parse_text(argument, "--run-began-in", &options.first_directory);
+}
+
+void options_finish(void) {
+    if (!writes_for_callgrind) return;
+    options.dialect.has_waits = false;
+    if (!was_told_about_addresses) options.dialect.has_addresses = false;
+}
+
+void options_print_usage(void) {
+    VG_(printf)
+    ("    --flamegrind-out-file=<file>  name the profile; %%p is the process id and\n"
+     "                              %%q{VAR} a variable's value [flamegrind.out.%%p]\n"
+     "    --context-memory=<MiB>    shorten new stacks past this much memory [1024]\n"
+     "    --timeline=no|yes         record calls, regions and marks in order [no]\n"
+     "    --timeline-memory=<MiB>   merge the shortest calls to stay within this [8]\n"
+     "\n"
+     "  as in Callgrind; <function> may hold * and ?:\n"
+     "    --instr-atstart=yes|no    count from the start, or wait to be told [yes]\n"
+     "    --collect-atstart=yes|no  whether collection starts on [yes]\n"
+     "    --toggle-collect=<function>  toggle collection while in it, and start off\n"
+     "    --zero-before=<function>  forget the costs so far on entering it\n"
+     "    --dump-before=<function>  write the costs so far on entering it\n"
+     "    --dump-after=<function>   write the costs so far on leaving it\n"
+     "    --separate-threads=no|yes  write a file for each thread [no]\n"
+     "    --combine-dumps=no|yes    write all dumps into one file [no]\n"
+     "    --dump-instr=yes|no       give the callgrind body addresses [yes]\n"
+     "    --compress-strings=yes|no  number its repeated names [yes]\n"
+     "    --compress-pos=yes|no     make its positions relative [yes]\n"
+     "    --callgrind-out-file=<file>  name the profile, and write its body as\n"
+     "                              Callgrind would: Ir only, --dump-instr=no\n");
+}
+
+void options_print_debug_usage(void) {
+    VG_(printf)
+    ("    --run-id=<word>           what the profiles of this run have in common\n"
+     "    --run-began-in=<dir>      added by the tool for programs that an exec starts\n");
+}

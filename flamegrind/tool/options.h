@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The tool's command line. */
+#ifndef FLAMEGRIND_OPTIONS_H
+#define FLAMEGRIND_OPTIONS_H
+
+#include "tool/core.h"
+#include "write/profile.h"
+
+typedef struct Options {
+    const char *out_file, *out_file_option;
+    const char *run_id;
+    const char *first_directory; /* of the run; set only in a program that an exec started */
+    bool counts_at_start, has_timeline, separates_threads, combines_dumps;
+    Dialect dialect;
+} Options;
+
+extern Options options;
+
+Bool options_parse(const HChar *argument);
+/* Settles the defaults that depend on other options. */
+void options_finish(void);
+void options_print_usage(void);
+void options_print_debug_usage(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Where a context keeps its slots. The first lie in the context. The rest lie in small pages, made
+ * when first used, at the end of a short chain of tables that starts at `pages`.
+ *
+ * Each link in a chain is stored as its distance from `nowhere`, a block of zeroes. So a link that
+ * is not made yet leads to more zeroes, and generated code follows a whole chain with one check at
+ * its end. Whoever finds that it counted in `nowhere` must zero that word again. */
+#ifndef FLAMEGRIND_COUNTERS_H
+#define FLAMEGRIND_COUNTERS_H
+
+#include "track/context.h"
+
+extern uint64_t nowhere[256];
+
+/* The index to take in each table of a chain. The last is the slot's index in its page. */
+typedef struct SlotPath {
+    unsigned length;
+    uint16_t indexes[5];
+} SlotPath;
+
+/* For a slot that is not inline. */
+SlotPath slot_path(const Function *function, uint32_t slot);
+
+/* NULL if the slot's page is not made yet. */
+uint64_t *counter_find(Context *context, uint32_t slot);
+/* Makes the page if need be, whatever the budget. */
+uint64_t *counter_make(Tree *tree, Context *context, uint32_t slot);
+
+/* Visits the slots that have memory, in rising order, some at a time. */
+typedef void CounterVisitor(void *state, uint32_t first, uint64_t *words, uint32_t count);
+void counters_visit(Context *context, CounterVisitor *visit, void *state);
+
+#endif

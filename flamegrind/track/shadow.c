@@ -1,0 +1,292 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "track/shadow.h"
+
+#include "image/object.h"
+#include "track/fold.h"
+#include "track/landing.h"
+#include "track/region.h"
+#include "track/timeline.h"
+
+/* Start-up code may pop this much from a new stack before it pushes. */
+enum { BASE_SLACK = 128 };
+
+void (*shadow_watcher)(Thread *thread, const Context *before);
+
+Frame tripwire[3];
+
+Frame *shadow_top(const Thread *thread) {
+    return thread->stack->is_unsettled ? thread->stack->top : thread->registers.top;
+}
+
+static void set_top(Thread *thread, Frame *top) {
+    Stack *stack = thread->stack;
+    stack->top = top;
+    thread->registers.top = stack->is_unsettled ? &tripwire[1] : top;
+    thread->registers.limit =
+        stack->is_unsettled ? &tripwire[2] : stack->frames + stack->capacity - 1;
+}
+
+static void save_registers(Thread *thread) {
+    thread->stack->top = shadow_top(thread);
+    thread->stack->context = thread->registers.context;
+}
+
+void shadow_suspend(Thread *thread) {
+    save_registers(thread);
+    stack_suspend(thread->stack);
+}
+
+void shadow_resume(Thread *thread, Stack *stack) {
+    if (!stack->is_running) stack_resume(stack);
+    if (stack->tree != thread->tree) {
+        Graft graft = {.into = thread->tree};
+        stack_graft(stack, &graft);
+        graft_end(&graft);
+    }
+    thread->stack = stack;
+    thread->registers.context = stack->context;
+    set_top(thread, stack->top);
+}
+
+static void push(Thread *thread, Context *callee, Address sp, Address return_address) {
+    Frame *top = thread->registers.top;
+    if (top + 1 >= thread->registers.limit) top = stack_make_room(thread->stack, top);
+    *++top = (Frame){thread->registers.context, sp, return_address, thread->registers.clock};
+    set_top(thread, top);
+    thread->registers.context = callee;
+}
+
+static void pop_to(Thread *thread, Frame *new_top) {
+    for (Frame *top = thread->registers.top; top > new_top; top--) {
+        timeline_end_span(thread, thread->registers.context, top);
+        thread->registers.context = top->caller;
+    }
+    set_top(thread, new_top);
+}
+
+static void notice_entry(Thread *thread, const Context *before) {
+    if (!(thread->registers.context->function->triggers & NEEDS_WATCHING)) return;
+    shadow_top(thread)->return_address |= FRAME_WATCHED;
+    shadow_watcher(thread, before);
+}
+
+Address jump_key(const Function *from, Address target) {
+    return target - function_start(from) < from->size ? function_start(from) : target;
+}
+
+static Context *enter(Thread *thread, Site *site, Place to, How how, bool computed) {
+    Context *from = thread->registers.context;
+    if (!computed) return context_enter(thread->tree, from, site, to.function, how);
+    Edge *edge = context_edge(thread->tree, from, site, to.function, how);
+    edge->count++;
+    if (site && edge->from == from && !(to.function->triggers & NEEDS_WATCHING)) {
+        edge->target = how == HOW_CALL ? to.ip : jump_key(site->function, to.ip);
+        *edge_cache_entry(edge->key, edge->target) = edge;
+    }
+    return edge->to;
+}
+
+static void jump(Thread *thread, Site *site, Place to, bool computed) {
+    Context *before = thread->registers.context;
+    timeline_split_span(thread);
+    thread->registers.context =
+        enter(thread, site, to, to.is_entry ? HOW_TAIL : HOW_GOING_ON, computed);
+    notice_entry(thread, before);
+}
+
+/* Starts a stack whose first function is the one at `at`, entered from `caller`. */
+static void start_stack(Thread *thread, Context *caller, Site *site, Place at, How how) {
+    shadow_resume(thread, stack_new(thread->tree, at.sp + BASE_SLACK));
+    timeline_enter_stack(thread);
+    Edge *edge = context_edge(thread->tree, caller, site, at.function, how);
+    edge->count += at.is_entry;
+    /* Only a function that was entered has a return address, though nobody knows it. */
+    thread->registers.context = at.is_entry ? caller : edge->to;
+    if (at.is_entry) push(thread, edge->to, at.sp, FRAME_WATCHED);
+}
+
+static void start_unwound_stack(Thread *thread, Place at) {
+    const Caller *callers = NULL;
+    size_t count = host_unwind(at, &callers);
+    Place outermost = at;
+    if (count)
+        outermost = (Place){.function = callers[count - 1].function, .sp = callers[count - 1].sp};
+    start_stack(thread, tree_root(thread->tree), NULL, outermost, HOW_UNKNOWN);
+    while (count--) {
+        const Caller *caller = &callers[count];
+        Place callee = {.function = count ? caller[-1].function : at.function};
+        Site *site = site_at(caller->function, caller->offset);
+        push(thread, enter(thread, site, callee, HOW_CALL, false), caller->sp,
+             caller->return_address);
+    }
+}
+
+static void leave_stack(Thread *thread, const Stack *next) {
+    Stack *stack = thread->stack;
+    timeline_leave_stack(thread);
+    shadow_suspend(thread);
+    stack->is_unsettled = false;
+    if (stack->is_finished && !stack->is_home && stack != next) stack_discard(stack);
+}
+
+static void switch_stack(Thread *thread, Stack *stack) {
+    leave_stack(thread, stack);
+    /* It did not come back by sigreturn, so its handlers never will. */
+    if (stack->handler && !stack->handler->is_running) stack_discard(stack->handler);
+    if (stack->handler) stack->handler = stack->handler->interrupted = NULL;
+    stack->is_unsettled = false;
+    shadow_resume(thread, stack);
+    timeline_enter_stack(thread);
+}
+
+static void land_on_new_stack(Thread *thread, Place at, Arrival arrival) {
+    leave_stack(thread, NULL);
+    if (at.is_entry || arrival == BY_CALL)
+        start_stack(thread, tree_root(thread->tree), NULL, at, HOW_UNKNOWN);
+    else
+        start_unwound_stack(thread, at);
+}
+
+static void land_in_frame(Thread *thread, Site *site, Place at, Frame *top) {
+    Stack *stack = thread->stack;
+    bool left_frames = top != stack->top;
+    stack->is_unsettled = false;
+    set_top(thread, stack->top);
+    pop_to(thread, top);
+    Context *context = thread->registers.context;
+    if (!context->function) stack->is_finished = true;
+    if (!left_frames && (context->function != at.function || at.is_entry)) {
+        /* Not cached: the next jump from this site may leave frames. */
+        jump(thread, site && site->function == context->function ? site : NULL, at, false);
+    } else if (context->function != at.function) {
+        thread->registers.context = enter(thread, NULL, at, HOW_UNKNOWN, false);
+    }
+}
+
+static void land(Thread *thread, Site *site, Place at, Arrival arrival) {
+    const Context *before = thread->registers.context;
+    Stack *stack = thread->stack;
+    save_registers(thread);
+    if (!stack->is_unsettled) stack->sp = at.sp < stack->top->sp ? at.sp : stack->top->sp;
+    Landing landing = find_landing(thread, at, arrival);
+    if (!landing.stack) {
+        land_on_new_stack(thread, at, arrival);
+    } else {
+        if (landing.stack != stack) switch_stack(thread, landing.stack);
+        land_in_frame(thread, site, at, landing.top);
+    }
+    regions_apply(thread);
+    if (shadow_watcher) shadow_watcher(thread, before);
+}
+
+void shadow_call(Thread *thread, Site *site, Place to, Address return_address, bool computed) {
+    if (thread->stack->is_unsettled) {
+        /* The block that counted this call ran in the old context. */
+        if (!computed) enter(thread, site, to, HOW_CALL, false);
+        Place caller = {.function = site->function, .sp = to.sp + sizeof(Address)};
+        land(thread, NULL, caller, BY_CALL);
+    }
+    Context *before = thread->registers.context;
+    /* A call to a label in the same function pushes a frame, but is no new activation. */
+    bool is_local = to.function == site->function && !to.is_entry;
+    push(thread, is_local ? before : enter(thread, site, to, HOW_CALL, computed), to.sp,
+         return_address);
+    notice_entry(thread, before);
+}
+
+void shadow_jump(Thread *thread, Site *site, Place to, bool computed) {
+    if (computed && (thread->stack->is_unsettled || to.sp > thread->registers.top->sp))
+        land(thread, site, to, BY_JUMP);
+    else
+        jump(thread, site, to, computed);
+}
+
+void shadow_return(Thread *thread, Place to) {
+    Frame *top = thread->registers.top;
+    if (top->return_address == to.ip && top->sp + sizeof(Address) == to.sp)
+        pop_to(thread, top - 1);
+    else
+        land(thread, NULL, to, BY_RETURN);
+}
+
+void shadow_load_sp(Thread *thread, Address before, Address after) {
+    Stack *stack = thread->stack;
+    if (stack->is_unsettled) return;
+    Frame *top = thread->registers.top;
+    bool is_same_frame = after + PUSH_SLACK >= before && after <= top->sp;
+    if (is_same_frame) return;
+    stack->is_unsettled = true;
+    stack->sp = before;
+    set_top(thread, top);
+}
+
+void shadow_start(Thread *thread, Place at, bool unwind) {
+    at.is_entry = false;
+    if (unwind)
+        start_unwound_stack(thread, at);
+    else
+        start_stack(thread, tree_root(thread->tree), NULL, at, HOW_UNKNOWN);
+    thread->home = thread->stack;
+    thread->home->is_home = true;
+    regions_apply(thread);
+}
+
+void shadow_signal(Thread *thread, Site *site, Place from, Place to) {
+    Stack *interrupted = thread->stack;
+    shadow_suspend(thread);
+    if (!interrupted->is_unsettled) interrupted->sp = from.sp;
+    interrupted->ip = from.ip;
+    interrupted->handler = interrupted; /* keeps it from being swept meanwhile */
+    to.is_entry = true;
+    start_stack(thread, interrupted->context, site, to, HOW_SIGNAL);
+    interrupted->handler = thread->stack;
+    thread->stack->interrupted = interrupted;
+    notice_entry(thread, interrupted->context);
+}
+
+void shadow_moved(Thread *thread, Place to) {
+    land(thread, NULL, to, BY_JUMP);
+}
+
+static bool has_pushed(Address sp, Address value) {
+    const void *memory = host_peek(sp, sizeof value);
+    Address found = 0;
+    if (memory) __builtin_memcpy(&found, memory, sizeof found);
+    return memory && found == value;
+}
+
+void shadow_signal_return(Thread *thread, Place to) {
+    Stack *handler = thread->stack, *stack = handler->interrupted;
+    if (stack) {
+        timeline_end_stack(thread);
+        shadow_resume(thread, stack);
+        stack_discard(handler);
+        regions_apply(thread);
+    }
+    bool is_in_place = stack && to.function == thread->registers.context->function;
+    if (is_in_place && (stack->is_unsettled || to.sp == stack->sp)) return;
+
+    if (stack && !stack->is_unsettled && to.sp < stack->sp && has_pushed(to.sp, stack->ip)) {
+        /* The handler made it look as if the interrupted code had called: Go preempts so. */
+        push(thread, enter(thread, NULL, to, HOW_CALL, true), to.sp, stack->ip);
+        return;
+    }
+    shadow_load_sp(thread, stack ? stack->sp : thread->stack->top->sp, to.sp);
+    shadow_moved(thread, to);
+}
+
+static void distrust(const Stack *stack, Frame *top, bool (*is_gone)(const Function *)) {
+    for (; top > stack->frames; top--)
+        if (top->caller->function && is_gone(top->caller->function))
+            top->return_address |= FRAME_WATCHED;
+}
+
+void shadow_distrust(bool (*is_gone)(const Function *)) {
+    for (Stack *stack = stacks_latest(); stack; stack = stack->older)
+        distrust(stack, stack->top, is_gone);
+    for (size_t i = 0; i < known_threads.count; i++) {
+        const Thread *thread = known_threads.items[i];
+        if (thread->stack) distrust(thread->stack, shadow_top(thread), is_gone);
+    }
+    edge_cache_clear();
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The program's threads, live and finished, each with its own context tree. */
+#ifndef FLAMEGRIND_THREAD_H
+#define FLAMEGRIND_THREAD_H
+
+#include "track/stack.h"
+
+/* What generated code keeps in the guest's shadow state while a thread runs. */
+typedef struct Registers {
+    Context *context; /* its function is always the one that is running */
+    Frame *top;
+    Frame *limit;   /* a push that reaches this frame needs the helper */
+    uint64_t clock; /* CLOCK_STEP per instruction, while the clock runs */
+} Registers;
+
+/* A frame's clock uses the spare bit to say that its span carries on from another. */
+enum { CLOCK_STEP = 2, SPAN_JOINS = 1 };
+/* The clock costs an addition in every block, so it runs only once something needs it. */
+extern bool clock_is_running;
+
+enum { THREAD_NAME_SIZE = 16 };
+
+typedef struct Thread {
+    Registers registers;
+    Tree *tree;
+    Stack *stack, *home; /* NULL until it is first seen running, and when it has finished */
+    uint32_t number;
+    uint32_t count; /* of threads merged into this one, itself included */
+    bool is_finished;
+    const Function *entry; /* set in those that finished threads are merged into */
+    char name[THREAD_NAME_SIZE];
+    LIST(struct RegionRun) regions; /* open, outermost first */
+} Thread;
+
+typedef LIST(Thread *) ThreadList;
+extern ThreadList known_threads;
+
+/* Whether collection is off at each thread's start. */
+extern bool threads_start_muted;
+
+Thread *thread_new(const Thread *creator);
+/* The thread may be merged into another, and must not be used again. */
+void thread_finish(Thread *thread);
+/* Forgets where a thread is, as when counting stops. */
+void thread_drop_stacks(Thread *thread);
+/* After a fork: only this thread is left, where it was, with no costs. */
+void thread_become_only(Thread *thread);
+
+#endif

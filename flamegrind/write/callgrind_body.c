@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The part of a profile that KCachegrind and callgrind_annotate read. */
+#include "write/profile.h"
+
+typedef struct Position {
+    uint64_t address, line;
+} Position;
+
+typedef struct BodyWriter {
+    Output *out;
+    Dialect dialect;
+    const Object *object;
+    const SourceFile *file, *function_file;
+    Position last;
+    bool has_last; /* a function's first position is given in full */
+    InstructionList instructions;
+} BodyWriter;
+
+/* The name is asked for only if it is needed, as demangling is slow. */
+static void put_name(BodyWriter *writer, const char *key, uint32_t number, bool *is_named,
+                     const char *(*name_of)(const void *), const void *thing) {
+    Output *out = writer->out;
+    put_text(out, key);
+    if (writer->dialect.compresses_names) {
+        put_char(out, '(');
+        put_number(out, number);
+        put_text(out, *is_named ? ")" : ") ");
+    }
+    if (!*is_named) put_escaped(out, name_of(thing));
+    *is_named = writer->dialect.compresses_names;
+    put_char(out, '\n');
+}
+
+static const char *object_name(const void *object) {
+    return ((const Object *)object)->path;
+}
+
+static const char *file_name(const void *file) {
+    return ((const SourceFile *)file)->path;
+}
+
+static const char *function_name(const void *function) {
+    return host_demangle(function_symbol(function));
+}
+
+static void put_unknown(BodyWriter *writer, const char *key) {
+    put_text(writer->out, key);
+    put_text(writer->out, "???\n");
+}
+
+static void put_object(BodyWriter *writer, const char *key, Object *object) {
+    if (object)
+        put_name(writer, key, object->label.number, &object->label.is_named, object_name, object);
+    else
+        put_unknown(writer, key);
+}
+
+static void put_file(BodyWriter *writer, const char *key, SourceFile *file) {
+    if (file)
+        put_name(writer, key, file->label.number, &file->label.is_named, file_name, file);
+    else
+        put_unknown(writer, key);
+}
+
+static void put_function(BodyWriter *writer, const char *key, const Function *function) {
+    FunctionTotals *totals = function->totals;
+    put_name(writer, key, totals->number, &totals->is_named, function_name, function);
+}
+
+static LineRow line_of(const Function *function, uint64_t address) {
+    if (!function->object || !object_has_lines(function->object)) return (LineRow){0};
+    const LineRow *row = function_line(function, (int64_t)(address - function->address));
+    return row ? *row : (LineRow){0};
+}
+
+static void put_change(Output *out, uint64_t value, uint64_t last) {
+    if (value > last) put_char(out, '+');
+    if (value == last)
+        put_char(out, '*');
+    else
+        put_signed(out, (int64_t)(value - last));
+}
+
+static void put_whole_position(BodyWriter *writer, Position position) {
+    if (writer->dialect.has_addresses) {
+        put_text(writer->out, "0x");
+        put_hex(writer->out, position.address);
+        put_char(writer->out, ' ');
+    }
+    put_number(writer->out, position.line);
+}
+
+static void put_cost_line(BodyWriter *writer, Position position, Cost cost) {
+    Output *out = writer->out;
+    if (writer->has_last && writer->dialect.compresses_positions) {
+        if (writer->dialect.has_addresses) {
+            put_change(out, position.address, writer->last.address);
+            put_char(out, ' ');
+        }
+        put_change(out, position.line, writer->last.line);
+    } else {
+        put_whole_position(writer, position);
+    }
+    writer->last = position;
+    writer->has_last = true;
+    put_field(out, cost.instructions);
+    if (cost.wait && writer->dialect.has_waits) put_field(out, cost.wait);
+    put_char(out, '\n');
+}
+
+static void write_calls(BodyWriter *writer, Position position, const CallTotals *calls) {
+    for (; calls; calls = calls->next) {
+        const Function *callee = calls->callee;
+        LineRow entry = line_of(callee, callee->address);
+        if (callee->object != writer->object) put_object(writer, "cob=", callee->object);
+        if (entry.file != writer->file || entry.file != writer->function_file)
+            put_file(writer, "cfi=", entry.file);
+        put_function(writer, "cfn=", callee);
+        /* callgrind_annotate takes the cost of no calls for self cost. */
+        put_text(writer->out, "calls=");
+        put_number(writer->out, calls->count ? calls->count : 1);
+        put_char(writer->out, ' ');
+        put_whole_position(writer, (Position){callee->address, entry.line});
+        put_char(writer->out, '\n');
+        put_cost_line(writer, position, calls->inclusive);
+    }
+}
+
+static void write_instruction(BodyWriter *writer, const Function *function,
+                              const Instruction *instruction) {
+    const SiteTotals *site = instruction->site;
+    Cost cost = site ? site->self : (Cost){0};
+    cost.instructions += instruction->count;
+    bool has_cost = cost.instructions || (cost.wait && writer->dialect.has_waits);
+    if (!has_cost && !(site && site->calls)) return;
+
+    LineRow row = line_of(function, instruction->address);
+    /* An instruction with no line stays in the file it is among. */
+    if (row.file && row.file != writer->file) {
+        put_file(writer, row.file == writer->function_file ? "fe=" : "fi=", row.file);
+        writer->file = row.file;
+    }
+    Position position = {instruction->address, row.line};
+    if (has_cost) put_cost_line(writer, position, cost);
+    if (site) write_calls(writer, position, site->calls);
+}
+
+static bool has_anything_to_show(const BodyWriter *writer, const Function *function) {
+    for (size_t i = 0; i < writer->instructions.count; i++)
+        if (writer->instructions.items[i].count) return true;
+    return function->totals->sites != NULL;
+}
+
+static void write_function(BodyWriter *writer, const Function *function) {
+    tally_instructions(function, &writer->instructions);
+    if (!has_anything_to_show(writer, function)) return;
+
+    LineRow entry = line_of(function, function->address);
+    put_char(writer->out, '\n');
+    if (function->object != writer->object) put_object(writer, "ob=", function->object);
+    put_file(writer, "fl=", entry.file);
+    put_function(writer, "fn=", function);
+    writer->object = function->object;
+    writer->file = writer->function_file = entry.file;
+    writer->has_last = false;
+
+    if (function->totals->siteless)
+        write_calls(writer, (Position){function->address, entry.line},
+                    function->totals->siteless->calls);
+    for (size_t i = 0; i < writer->instructions.count; i++)
+        write_instruction(writer, function, &writer->instructions.items[i]);
+}
+
+void write_callgrind_body(Output *out, Tally *tally, Dialect dialect) {
+    BodyWriter writer = {.out = out, .dialect = dialect};
+    for (size_t i = 0; i < tally->functions.count; i++)
+        write_function(&writer, tally->functions.items[i]);
+    if (tally->shortened.totals) write_function(&writer, &tally->shortened);
+    put_char(out, '\n');
+    LIST_RELEASE(writer.instructions);
+}

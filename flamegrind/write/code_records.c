@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The records for objects, files, functions, lines and blocks. */
+#include "write/profile.h"
+
+enum { TRIPLES_PER_RECORD = 64 };
+
+typedef struct CodeWriter {
+    Output *out;
+    uint32_t serial, objects, files;
+    InstructionList instructions;
+} CodeWriter;
+
+static void put_offset(Output *out, int64_t offset) {
+    put_char(out, ' ');
+    put_signed(out, offset);
+}
+
+static void write_object(CodeWriter *writer, Object *object) {
+    if (object->label.serial == writer->serial) return;
+    object->label = (Label){.serial = writer->serial, .number = ++writer->objects};
+    Output *out = writer->out;
+    put_text(out, cursor_left(object->build_id) ? "#:object " : "#:object -");
+    for (const uint8_t *at = object->build_id.at; at < object->build_id.end; at++) {
+        put_hex(out, *at >> 4);
+        put_hex(out, *at & 15);
+    }
+    put_field(out, object->stamp.size);
+    put_field(out, object->stamp.modified);
+    put_last_field(out, object->path);
+}
+
+static void write_file(CodeWriter *writer, const LineRow *row) {
+    if (!row || row->file->label.serial == writer->serial) return;
+    row->file->label = (Label){.serial = writer->serial, .number = ++writer->files};
+    put_text(writer->out, "#:file");
+    put_last_field(writer->out, row->file->path);
+}
+
+static int64_t offset_of(const Function *function, const Instruction *instruction) {
+    return (int64_t)(instruction->address - function->address);
+}
+
+/* The entry is listed even if it did not run, as it is the function's own position. */
+static void list_lines(CodeWriter *writer, const Function *function) {
+    InstructionList *list = &writer->instructions;
+    list->count = 0;
+    if (!object_has_lines(function->object)) return;
+    tally_instructions(function, list);
+    *LIST_ADD(*list) = (Instruction){.address = function->address};
+    LIST_SORT(*list);
+    for (size_t i = 0; i < list->count; i++)
+        write_file(writer, function_line(function, offset_of(function, &list->items[i])));
+}
+
+static void write_lines(CodeWriter *writer, const Function *function) {
+    Output *out = writer->out;
+    LineRow last = {0};
+    unsigned triples = 0;
+    for (size_t i = 0; i < writer->instructions.count; i++) {
+        int64_t offset = offset_of(function, &writer->instructions.items[i]);
+        const LineRow *found = function_line(function, offset);
+        LineRow row = found ? *found : (LineRow){0};
+        if (row.file == last.file && row.line == last.line) continue;
+        last = row;
+        if (triples % TRIPLES_PER_RECORD == 0) put_text(out, triples ? "\n#:l" : "#:l");
+        triples++;
+        put_offset(out, offset);
+        put_field(out, row.file ? row.file->label.number : 0);
+        put_field(out, row.line);
+    }
+    if (triples) put_char(out, '\n');
+}
+
+static void write_block(Output *out, const Block *block) {
+    put_text(out, "#:b");
+    put_offset(out, block->offset);
+    put_char(out, ' ');
+    for (unsigned i = 0; i < block->count; i++)
+        put_char(out, "0123456789abcdefghijklmnopqrstuvwxyz"[block->lengths[i] % 36]);
+    put_char(out, ' ');
+    put_char(out, (char)block->end);
+    if (block->end == END_JUMP || block->end == END_BRANCH) put_offset(out, block->target);
+    put_char(out, '\n');
+}
+
+static void write_edge(Output *out, const Block *block) {
+    put_text(out, "#:e");
+    put_offset(out, block_offset(block, block->count - 1u));
+    put_offset(out, block->edge_is_taken ? block->target : block_offset(block, block->count));
+    put_char(out, '\n');
+}
+
+/* An edge that was never taken is written too: its zero is a fact about the loop. */
+static void write_counters(Output *out, Tally *tally, const Function *function) {
+    FunctionTotals *totals = function->totals;
+    totals->counters = arena_take(&tally->arena, function->slots.count * sizeof *totals->counters);
+    uint32_t counter = 0;
+    for (size_t i = 0; i < function->slots.count; i++) {
+        const Slot *slot = &function->slots.items[i];
+        if (slot->kind == SLOT_LINK || (!totals->counts[i] && !totals->counts[slot->block->slot]))
+            continue;
+        totals->counters[i] = counter++;
+        (slot->kind == SLOT_BLOCK ? write_block : write_edge)(out, slot->block);
+    }
+}
+
+void write_code_records(Output *out, Tally *tally, uint32_t serial) {
+    CodeWriter writer = {.out = out, .serial = serial};
+    for (size_t i = 0; i < tally->functions.count; i++)
+        function_will_run(tally->functions.items[i], 0, 1);
+    for (size_t i = 0; i < tally->functions.count; i++) {
+        const Function *function = tally->functions.items[i];
+        write_object(&writer, function->object);
+        list_lines(&writer, function);
+        put_text(out, "#:f");
+        put_field(out, function->object->label.number);
+        put_char(out, ' ');
+        put_hex(out, function->address);
+        put_text(out, function->is_stub ? " s" : " f");
+        put_last_field(out, function_symbol(function));
+        write_lines(&writer, function);
+        write_counters(out, tally, function);
+    }
+    LIST_RELEASE(writer.instructions);
+}

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The records for the context tree, and for the timeline, which refers to it. */
+#include "write/profile.h"
+
+#include "track/counters.h"
+#include "track/timeline.h"
+
+typedef struct CountWriter {
+    Output *out;
+    const Function *function;
+    uint32_t next; /* the counter that a number would stand for */
+} CountWriter;
+
+static void write_counts(void *state, uint32_t first, uint64_t *words, uint32_t count) {
+    CountWriter *writer = state;
+    const Slot *slots = writer->function->slots.items + first;
+    const uint32_t *counters = writer->function->totals->counters + first;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!words[i] || slots[i].kind == SLOT_LINK) continue;
+        if (counters[i] != writer->next) {
+            put_char(writer->out, ' ');
+            put_char(writer->out, '+');
+            put_number(writer->out, counters[i] - writer->next);
+        }
+        put_field(writer->out, words[i]);
+        writer->next = counters[i] + 1;
+    }
+}
+
+static void put_site(Output *out, const Site *site) {
+    put_char(out, ' ');
+    if (site)
+        put_signed(out, site->offset);
+    else
+        put_char(out, '-');
+}
+
+static void write_context(Output *out, Context *context, uint32_t up, uint64_t calls) {
+    put_text(out, context->function ? "#:c" : context->how == HOW_GAP ? "#:g" : "#:r");
+    put_field(out, up);
+    if (context->how == HOW_REGION) put_field(out, context->region->number);
+    if (context->function) {
+        put_field(out, context->function->totals->number);
+        put_site(out, context->site);
+        put_char(out, ' ');
+        put_char(out, (char)context->how);
+        put_field(out, calls);
+        CountWriter writer = {out, context->function, 0};
+        if (!context->is_muted) counters_visit(context, write_counts, &writer);
+    }
+    put_char(out, '\n');
+}
+
+static void write_tree(Output *out, const ThreadTotals *thread, uint32_t *last_number) {
+    const Tree *tree = thread->thread->tree;
+    thread->contexts[0].number = ++*last_number;
+    put_text(out, "#:t");
+    put_field(out, thread->thread->number);
+    put_field(out, thread->thread->count);
+    put_last_field(out, thread->thread->name);
+
+    for (size_t i = 1; i < tree->contexts.count; i++) {
+        ContextTotals *totals = &thread->contexts[i];
+        if (!totals->is_kept) continue;
+        Context *context = tree->contexts.items[i];
+        uint32_t parent = thread->contexts[context->parent->index].number;
+        bool only_toggles = context->how == HOW_REGION && !context->region->name;
+        totals->number = only_toggles ? parent : ++*last_number;
+        if (!only_toggles) write_context(out, context, totals->number - parent, totals->calls);
+    }
+}
+
+static void put_context(Output *out, const ThreadTotals *thread, const Context *context) {
+    put_field(out, thread->contexts[context->index].number);
+}
+
+static void write_folded_calls(Output *out, const ThreadTotals *thread) {
+    for (size_t i = 0; i < thread->folded.count; i++) {
+        const FoldedCalls *calls = &thread->folded.items[i];
+        put_text(out, "#:k");
+        put_context(out, thread, calls->from);
+        put_site(out, calls->site);
+        put_context(out, thread, calls->to);
+        put_field(out, calls->count);
+        put_char(out, '\n');
+    }
+}
+
+static void write_waits(Output *out, const ThreadTotals *thread) {
+    const Tree *tree = thread->thread->tree;
+    for (size_t i = 0; i < tree->waits.count; i++) {
+        const Wait *wait = tree->waits.items[i];
+        uint64_t microseconds = host_microseconds(wait->ticks);
+        if (!microseconds) continue;
+        put_text(out, "#:x");
+        put_context(out, thread, wait->context);
+        put_site(out, wait->site);
+        put_field(out, 1);
+        put_field(out, microseconds);
+        put_char(out, '\n');
+    }
+}
+
+void write_context_records(Output *out, Tally *tally) {
+    uint32_t last_number = 0;
+    for (size_t i = 0; i < tally->threads.count; i++) {
+        const ThreadTotals *thread = &tally->threads.items[i];
+        if (!thread->contexts[0].is_kept && thread->thread->is_finished) continue;
+        write_tree(out, thread, &last_number);
+        write_folded_calls(out, thread);
+        write_waits(out, thread);
+    }
+}
+
+static void write_moment(Output *out, const ThreadTotals *owner, const Moment *moment,
+                         uint64_t start_ticks) {
+    static const char *const names[] = {[MOMENT_SPAN] = "#:span",
+                                        [MOMENT_PERIOD] = "#:period",
+                                        [MOMENT_MARK] = "#:mark",
+                                        [MOMENT_BLOCKED] = "#:blocked"};
+    MomentKind kind = moment->kind;
+    put_text(out, names[kind]);
+    put_field(out, moment->track);
+    if (moment_has_context(moment)) put_context(out, owner, moment->context);
+    if (kind == MOMENT_PERIOD) put_field(out, moment->region->number);
+    put_field(out, moment->clock);
+    if (kind == MOMENT_SPAN || kind == MOMENT_PERIOD) put_field(out, moment->length);
+    put_field(out,
+              kind == MOMENT_SPAN ? moment->joins : host_microseconds(moment->ticks - start_ticks));
+    if (kind == MOMENT_PERIOD || kind == MOMENT_BLOCKED)
+        put_field(out, host_microseconds(moment->tick_length));
+    if (kind == MOMENT_MARK)
+        put_last_field(out, moment->name);
+    else
+        put_char(out, '\n');
+}
+
+void write_timeline_records(Output *out, const Tally *tally, uint64_t start_ticks) {
+    put_text(out, "#:timeline");
+    put_field(out, timeline.resolution / CLOCK_STEP);
+    put_char(out, '\n');
+    const ThreadTotals *owner = NULL;
+    for (size_t i = 0; i < timeline.count; i++) {
+        const Moment *moment = &timeline.moments[i];
+        if (!owner || owner->thread->number != moment->owner)
+            owner = tally_thread(tally, moment->owner);
+        if (owner) write_moment(out, owner, moment, start_ticks);
+    }
+}

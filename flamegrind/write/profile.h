@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Writes one part of a profile, as docs/format.md specifies it. */
+#ifndef FLAMEGRIND_PROFILE_H
+#define FLAMEGRIND_PROFILE_H
+
+#include "write/output.h"
+#include "write/tally.h"
+
+typedef struct Note {
+    const char *kind, *text;
+} Note;
+
+typedef LIST(Note) NoteList;
+
+/* How the callgrind body is spelled. */
+typedef struct Dialect {
+    bool has_addresses, has_waits, compresses_names, compresses_positions;
+} Dialect;
+
+typedef struct Part {
+    Dialect dialect;
+    const char *creator, *command, *run, *trigger;
+    uint32_t pid, number;
+    bool is_first;        /* in its file */
+    bool has_regions;     /* only one of a dump's files may, or they would count twice */
+    const Thread *thread; /* NULL for all */
+    uint64_t wall, cpu;   /* microseconds */
+    uint64_t start_ticks; /* of the process */
+    NoteList notes;
+} Part;
+
+/* Returns the total that it wrote. */
+Cost write_part(Output *out, const Part *part);
+
+/* The pieces of a part, for write_part. Files and objects are numbered anew when `serial` changes.
+ */
+void write_code_records(Output *out, Tally *tally, uint32_t serial);
+void write_context_records(Output *out, Tally *tally);
+void write_timeline_records(Output *out, const Tally *tally, uint64_t start_ticks);
+void write_callgrind_body(Output *out, Tally *tally, Dialect dialect);
+
+#endif

@@ -1,0 +1,286 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "write/tally.h"
+
+#include "track/counters.h"
+#include "track/fold.h"
+#include "track/timeline.h"
+
+static void add_cost(Cost *sum, Cost cost) {
+    sum->instructions += cost.instructions;
+    sum->wait += cost.wait;
+}
+
+static FunctionTotals *totals_of(Tally *tally, Function *function) {
+    if (!function->totals) {
+        function->totals = arena_take(&tally->arena, sizeof *function->totals);
+        function->totals->counts =
+            arena_take(&tally->arena, function->slots.count * sizeof(uint64_t));
+    }
+    return function->totals;
+}
+
+static SiteTotals *site_totals(Tally *tally, Function *function, Site *site) {
+    if (site && site->totals) return site->totals;
+    FunctionTotals *owner = totals_of(tally, site ? site->function : function);
+    if (!site && owner->siteless) return owner->siteless;
+    SiteTotals *totals = arena_take(&tally->arena, sizeof *totals);
+    *totals = (SiteTotals){.next = owner->sites, .site = site};
+    owner->sites = *(site ? &site->totals : &owner->siteless) = totals;
+    if (site) function_will_run(site->function, site->offset, site->offset + 1);
+    return totals;
+}
+
+static CallTotals *call_totals(Tally *tally, Function *caller, Site *site, Function *callee) {
+    SiteTotals *from = site_totals(tally, caller, site);
+    CallTotals *first = from->calls;
+    if (first && first->callee == callee) return first;
+    CallTotals *calls = first ? table_get(&tally->calls, (uintptr_t)from, (uintptr_t)callee) : NULL;
+    if (calls) return calls;
+
+    calls = arena_take(&tally->arena, sizeof *calls);
+    *calls = (CallTotals){.next = first ? first->next : NULL, .callee = callee};
+    *(first ? &first->next : &from->calls) = calls;
+    if (first) table_put(&tally->calls, (uintptr_t)from, (uintptr_t)callee, calls);
+    return calls;
+}
+
+static void add_calls(Tally *tally, ThreadTotals *thread, const Context *from, Site *site,
+                      const Context *to, uint64_t count) {
+    if (to->is_muted) return;
+    if (to->parent == from && to->site == site) {
+        thread->contexts[to->index].calls += count;
+    } else {
+        *LIST_ADD(thread->folded) = (FoldedCalls){from, to, site, count};
+        thread->contexts[from->index].is_kept = true;
+        if (from->function && !to->function->is_stub)
+            call_totals(tally, from->function, site, to->function)->count += count;
+    }
+    thread->contexts[to->index].is_kept = true;
+}
+
+static void add_transfers(Tally *tally, ThreadTotals *thread, const Context *from, Site *site,
+                          How how, const Context *to, uint64_t count) {
+    if (is_mere_jump(from, to, how)) return;
+    bool is_jump = how == HOW_TAIL || how == HOW_GOING_ON;
+    if (is_jump && from->function->passes_through && from->parent->function &&
+        !from->is_shortened) {
+        if (to == from->parent) return; /* a jump table's retpoline */
+        site = from->site;
+        from = from->parent;
+    }
+    add_calls(tally, thread, from, site, to, count);
+}
+
+static bool is_charged_to_caller(const Context *context) {
+    return context->function->is_stub && context->site;
+}
+
+typedef struct Summing {
+    Tally *tally;
+    ThreadTotals *thread;
+    Context *context;
+    uint64_t instructions;
+} Summing;
+
+static void add_direct_calls(const Summing *summing, Site *site, uint64_t count) {
+    Context *from = summing->context;
+    const uint64_t *link = counter_find(from, site->link_slot);
+    const Context *to = link ? (const Context *)(uintptr_t)*link : NULL;
+    /* With no link, the budget had no room for it, or the callee has yet to start. */
+    if (!to)
+        to = context_find_past_budget(summing->thread->thread->tree, site->callee, from->is_muted);
+    if (to) add_transfers(summing->tally, summing->thread, from, site, site->how, to, count);
+}
+
+static void sum_counters(void *state, uint32_t first, uint64_t *words, uint32_t count) {
+    Summing *summing = state;
+    const Context *context = summing->context;
+    const Slot *slots = context->function->slots.items + first;
+    FunctionTotals *totals = context->function->totals;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!words[i] || slots[i].kind == SLOT_LINK) continue;
+        if (slots[i].site) add_direct_calls(summing, slots[i].site, words[i]);
+        if (context->is_muted) continue;
+        totals->counts[first + i] += words[i];
+        if (is_charged_to_caller(context)) totals->charged[first + i] += words[i];
+        summing->instructions += words[i] * slots[i].instructions;
+    }
+}
+
+static void sum_context(Tally *tally, ThreadTotals *thread, Context *context) {
+    Function *function = context->function;
+    FunctionTotals *totals = totals_of(tally, function);
+    if (function->is_stub && !totals->charged)
+        totals->charged = arena_take(&tally->arena, function->slots.count * sizeof(uint64_t));
+    Summing summing = {tally, thread, context, 0};
+    counters_visit(context, sum_counters, &summing);
+    thread->contexts[context->index].inclusive.instructions = summing.instructions;
+    if (summing.instructions && is_charged_to_caller(context))
+        site_totals(tally, NULL, context->site)->self.instructions += summing.instructions;
+}
+
+static void sum_self_costs(Tally *tally, ThreadTotals *thread) {
+    const Tree *tree = thread->thread->tree;
+    for (size_t i = 0; i < tree->contexts.count; i++)
+        if (tree->contexts.items[i]->function) sum_context(tally, thread, tree->contexts.items[i]);
+    for (size_t i = 0; i < tree->edges.count; i++) {
+        const Edge *edge = tree->edges.items[i];
+        if (edge->count)
+            add_transfers(tally, thread, edge->from, edge->site, edge->how, edge->to, edge->count);
+    }
+    for (size_t i = 0; i < tree->waits.count; i++) {
+        const Wait *wait = tree->waits.items[i];
+        uint64_t microseconds = host_microseconds(wait->ticks);
+        if (!microseconds) continue;
+        thread->contexts[wait->context->index].inclusive.wait += microseconds;
+        site_totals(tally, NULL, wait->site)->self.wait += microseconds;
+    }
+}
+
+static void keep_timeline_contexts(ThreadTotals *thread) {
+    for (size_t i = 0; i < timeline.count; i++) {
+        const Moment *moment = &timeline.moments[i];
+        if (moment->owner == thread->thread->number && moment_has_context(moment))
+            thread->contexts[moment->context->index].is_kept = true;
+    }
+}
+
+/* Children come after their parents, so one backward pass does it. */
+static void sum_inclusive_costs(Tally *tally, ThreadTotals *thread) {
+    const Tree *tree = thread->thread->tree;
+    for (size_t i = tree->contexts.count - 1; i > 0; i--) {
+        ContextTotals *totals = &thread->contexts[i];
+        totals->is_kept |= totals->inclusive.instructions || totals->inclusive.wait;
+        if (!totals->is_kept) continue;
+        ContextTotals *parent = &thread->contexts[tree->contexts.items[i]->parent->index];
+        add_cost(&parent->inclusive, totals->inclusive);
+        parent->is_kept = true;
+        totals->next_sibling = parent->first_child;
+        parent->first_child = (uint32_t)i;
+    }
+    add_cost(&tally->total, thread->contexts[0].inclusive);
+}
+
+/* The function that the callgrind body shows for a context, if any. */
+static Function *shown_function(Tally *tally, const Context *context) {
+    return context->how == HOW_GAP ? &tally->shortened : context->function;
+}
+
+static void enter_context(Tally *tally, const Context *context, const ContextTotals *totals) {
+    Function *callee = shown_function(tally, context);
+    if (!callee) return;
+    FunctionTotals *function = totals_of(tally, callee);
+    function->number = 1;
+    bool is_outermost = function->activations++ == 0;
+    Function *caller = context->is_shortened ? &tally->shortened : context->parent->function;
+    if (!caller || context->how == HOW_GOING_ON) return;
+    if (callee->is_stub && is_charged_to_caller(context)) return;
+    if (context->is_shortened && !is_outermost) return;
+    CallTotals *calls = call_totals(tally, caller, context->site, callee);
+    calls->count += totals->calls;
+    if (is_outermost) add_cost(&calls->inclusive, totals->inclusive);
+}
+
+/* Depth first, so as to know which functions are on the stack. */
+static void sum_calls(Tally *tally, const ThreadTotals *thread) {
+    Context *const *contexts = thread->thread->tree->contexts.items;
+    for (uint32_t at = thread->contexts[0].first_child; at;) {
+        enter_context(tally, contexts[at], &thread->contexts[at]);
+        uint32_t next = thread->contexts[at].first_child;
+        for (; !next && at; at = contexts[at]->parent->index) {
+            Function *left = shown_function(tally, contexts[at]);
+            if (left) left->totals->activations--;
+            next = thread->contexts[at].next_sibling;
+        }
+        at = next;
+    }
+}
+
+void tally_build(Tally *tally, const Thread *only) {
+    tally->shortened = (Function){.symbol = "[shortened]"};
+    for (size_t i = 0; i < known_threads.count; i++) {
+        const Thread *thread = known_threads.items[i];
+        if (only && thread != only) continue;
+        ThreadTotals *totals = LIST_ADD(tally->threads);
+        size_t size = thread->tree->contexts.count * sizeof *totals->contexts;
+        *totals = (ThreadTotals){thread, arena_take(&tally->arena, size), {0}};
+        sum_self_costs(tally, totals);
+        keep_timeline_contexts(totals);
+        sum_inclusive_costs(tally, totals);
+        sum_calls(tally, totals);
+    }
+    for (size_t i = 0; i < all_functions.count; i++) {
+        Function *function = all_functions.items[i];
+        if (!function->totals || !function->totals->number) continue;
+        *LIST_ADD(tally->functions) = function;
+        function->totals->number = (uint32_t)tally->functions.count;
+    }
+    if (tally->shortened.totals)
+        tally->shortened.totals->number = (uint32_t)tally->functions.count + 1;
+}
+
+void tally_release(Tally *tally) {
+    for (size_t i = 0; i < all_functions.count; i++) {
+        Function *function = all_functions.items[i];
+        for (SiteTotals *at = function->totals ? function->totals->sites : NULL; at; at = at->next)
+            if (at->site) at->site->totals = NULL;
+        function->totals = NULL;
+    }
+    for (size_t i = 0; i < tally->threads.count; i++) LIST_RELEASE(tally->threads.items[i].folded);
+    LIST_RELEASE(tally->threads);
+    LIST_RELEASE(tally->functions);
+    table_release(&tally->calls);
+    arena_release(&tally->arena);
+}
+
+const ThreadTotals *tally_thread(const Tally *tally, uint32_t number) {
+    for (size_t i = 0; i < tally->threads.count; i++)
+        if (tally->threads.items[i].thread->number == number) return &tally->threads.items[i];
+    return NULL;
+}
+
+static void count_instructions(void *state, uint32_t first, uint64_t *words, uint32_t count) {
+    Summing *summing = state;
+    const Slot *slots = summing->context->function->slots.items + first;
+    for (uint32_t i = 0; i < count; i++) summing->instructions += words[i] * slots[i].instructions;
+}
+
+uint64_t tree_instructions(const Tree *tree) {
+    Summing summing = {0};
+    for (size_t i = 0; i < tree->contexts.count; i++) {
+        summing.context = tree->contexts.items[i];
+        if (!summing.context->is_muted)
+            counters_visit(summing.context, count_instructions, &summing);
+    }
+    return summing.instructions;
+}
+
+void tally_instructions(const Function *function, InstructionList *list) {
+    const FunctionTotals *totals = function->totals;
+    list->count = 0;
+    for (size_t i = 0; i < function->slots.count; i++) {
+        const Slot *slot = &function->slots.items[i];
+        if (slot->kind != SLOT_BLOCK || !totals->counts[i]) continue;
+        uint64_t count = totals->counts[i] - (totals->charged ? totals->charged[i] : 0);
+        uint64_t address = function->address + (uint64_t)slot->block->offset;
+        for (unsigned j = 0; j < slot->block->count; address += slot->block->lengths[j++])
+            *LIST_ADD(*list) = (Instruction){address, count, NULL};
+    }
+    for (const SiteTotals *site = totals->sites; site; site = site->next)
+        if (site->site)
+            *LIST_ADD(*list) =
+                (Instruction){function->address + (uint64_t)site->site->offset, 0, site};
+    LIST_SORT(*list);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        Instruction next = list->items[i];
+        if (!kept || list->items[kept - 1].address != next.address) {
+            list->items[kept++] = next;
+            continue;
+        }
+        list->items[kept - 1].count += next.count;
+        if (next.site) list->items[kept - 1].site = next.site;
+    }
+    list->count = kept;
+}

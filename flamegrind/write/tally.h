@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The sums that a profile is written from: per context, per function and per call site. While a
+ * Tally exists, the functions and sites in it point to their totals. */
+#ifndef FLAMEGRIND_TALLY_H
+#define FLAMEGRIND_TALLY_H
+
+#include "image/object.h"
+#include "track/thread.h"
+
+typedef struct Cost {
+    uint64_t instructions, wait; /* the wait is in microseconds */
+} Cost;
+
+typedef struct CallTotals {
+    struct CallTotals *next;
+    Function *callee;
+    uint64_t count;
+    Cost inclusive; /* of the calls made while the callee was not yet on the stack */
+} CallTotals;
+
+typedef struct SiteTotals {
+    struct SiteTotals *next;
+    Site *site; /* NULL for a function's calls from nowhere known */
+    Cost self;  /* its stubs' instructions, and its waiting */
+    CallTotals *calls;
+} SiteTotals;
+
+typedef struct FunctionTotals {
+    uint64_t *counts;   /* per slot, over all contexts */
+    uint64_t *charged;  /* in a stub, the part of `counts` that its callers took; or NULL */
+    uint32_t *counters; /* per slot, its number in the file */
+    SiteTotals *sites, *siteless;
+    uint32_t number; /* in the file; 0 if it is left out */
+    uint32_t activations;
+    bool is_named;
+} FunctionTotals;
+
+typedef struct ContextTotals {
+    uint64_t calls; /* from its parent */
+    Cost inclusive;
+    uint32_t number; /* in the file; 0 if it is left out */
+    uint32_t first_child, next_sibling;
+    bool is_kept;
+} ContextTotals;
+
+/* Calls that led to a context other than the caller's child. */
+typedef struct FoldedCalls {
+    const Context *from, *to;
+    const Site *site;
+    uint64_t count;
+} FoldedCalls;
+
+typedef struct ThreadTotals {
+    const Thread *thread;
+    ContextTotals *contexts; /* by index */
+    LIST(FoldedCalls) folded;
+} ThreadTotals;
+
+typedef struct Tally {
+    Arena arena;
+    Table calls;
+    LIST(ThreadTotals) threads;
+    FunctionList functions; /* those in the file, in order */
+    Function shortened;     /* the pseudo-function for gaps */
+    Cost total;
+} Tally;
+
+/* Of one thread, or with NULL of all. `tally` starts zeroed. */
+void tally_build(Tally *tally, const Thread *only);
+void tally_release(Tally *tally);
+/* NULL if the thread with this number is not in the tally. */
+const ThreadTotals *tally_thread(const Tally *tally, uint32_t number);
+
+/* The instructions that a thread has counted since it was last zeroed. */
+uint64_t tree_instructions(const Tree *tree);
+
+/* One instruction that ran, or that called. */
+typedef struct Instruction {
+    uint64_t address;
+    uint64_t count; /* without what a stub's callers took */
+    const SiteTotals *site;
+} Instruction;
+
+typedef LIST(Instruction) InstructionList;
+/* Replaces the list with the function's instructions, in order. */
+void tally_instructions(const Function *function, InstructionList *list);
+
+#endif
