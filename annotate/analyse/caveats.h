@@ -14,4 +14,7 @@ typedef struct {
 
 Caveats profile_caveats(const Profile *profile);
 
+/* How many samples the selected event has. */
+uint64_t selected_samples(const Profile *profile);
+
 #endif

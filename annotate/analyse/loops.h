@@ -12,6 +12,7 @@ typedef struct {
     Id line;            /* its first line in that function */
     uint32_t last_line; /* a number in the same file */
     Id own_line;        /* the innermost line of your code that holds it, or NONE */
+    uint64_t address;   /* of its head, in the ELF file */
     uint64_t entries, iterations;
     Cost self;      /* in the loop's own instructions, nested loops included */
     Cost inclusive; /* with all that it calls */
@@ -22,5 +23,8 @@ typedef ARRAY(Loop) Loops;
 /* Each loop is followed by those nested in it; siblings are by falling inclusive cost. Machine
  * functions that cost less than `least` are not searched. */
 Loops find_loops(const Profile *profile, Cost least);
+
+/* The costliest few, of your code where it has any. Their `parent` fields mean nothing. */
+Loops hottest_loops(const Profile *profile, Cost least, size_t most);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_NAMES_H
 #define FLAMEGRIND_ANALYSE_NAMES_H
 
+#include "analyse/abridge.h"
 #include "model/model.h"
 
 /* Short names have no parameters, template arguments or clone suffix, except where two functions
@@ -21,8 +22,5 @@ const char *short_line(Names *names, Id line);
 
 /* The last two components of a name, such as `Vec::contains`, for use in a sentence. */
 const char *brief_name(Names *names, Id function);
-
-/* The length of a name without `.constprop.0`, ` [clone .isra.0]`, `.llvm.123` and their like. */
-size_t name_length_without_clone(const char *name);
 
 #endif

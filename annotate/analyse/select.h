@@ -18,7 +18,4 @@ typedef struct {
  * filters. A filter that matches nothing fails, naming what would match. */
 void select_costs(Profile *profile, const Filters *filters);
 
-/* The event with this name or alias (Ir is instructions), or NONE. */
-Id find_event(const Profile *profile, const char *name);
-
 #endif

@@ -3,12 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_SOURCE_H
 #define FLAMEGRIND_ANALYSE_SOURCE_H
 
-#include "model/model.h"
-
-typedef struct {
-    Strings directories; /* --source-dir */
-    Strings remaps;      /* --path-map, each OLD=NEW */
-} SourceSearch;
+#include "symbolise/source_files.h"
 
 typedef struct {
     Strings lines; /* line n is at[n - 1]; no line ends, tabs expanded, otherwise untrusted */

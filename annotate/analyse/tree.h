@@ -15,11 +15,12 @@ typedef struct {
 typedef ARRAY(TreeLine) TreeLines;
 
 typedef struct {
-    bool inverted;     /* innermost frames at the top, their callers below */
-    bool by_call_site; /* keep calls from different lines apart */
-    bool by_name;      /* order siblings by name, not costliest first */
-    Cost least;        /* leave out nodes that cost less */
-    TreeLines *lines;  /* if not NULL, receives each node's lines, costliest first */
+    bool inverted;        /* innermost frames at the top, their callers below */
+    bool by_call_site;    /* keep calls from different lines apart */
+    bool by_name;         /* order siblings by name, not costliest first */
+    bool merge_namesakes; /* treat functions with the same name as one */
+    Cost least;           /* leave out nodes that cost less */
+    TreeLines *lines;     /* if not NULL, receives each node's lines, costliest first */
 } TreeShape;
 
 typedef struct {
@@ -41,5 +42,8 @@ typedef ARRAY(TreeNode) Tree;
 
 /* Free the result with array_free(), like that of every analysis that returns an array. */
 Tree tree_build(const Profile *profile, TreeShape shape);
+
+/* The same, with `least` raised until there are at most `most` nodes below the root. */
+Tree tree_build_limited(const Profile *profile, TreeShape shape, size_t most);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "cli/options.h"
 
-/* Reads and sums profiles, symbolises them, seals them if the options say so, and selects costs by
+/* Reads and sums profiles, symbolises them, and selects costs by
  * the options' filters. Fails on bad input. Free the result with profile_free(). */
 Profile *load_profiles(const Strings *paths, const Options *options);
 

@@ -14,6 +14,7 @@ typedef enum { COMMAND_ANNOTATE = 1, COMMAND_LAUNCHER = 2 } Command;
 typedef struct {
     const struct View *view;   /* never NULL; see views/views.h */
     const char *view_argument; /* FN or FILE */
+    bool view_chosen;          /* by an option, and not only as the default */
     const char *output;        /* -o */
     bool open, inverted, full_names, seal, no_seal_source, quiet;
     ColorChoice color;
@@ -33,7 +34,8 @@ typedef struct {
     const char *out_file; /* --flamegrind-out-file; it is in `tool_options` too */
     Strings tool_options; /* for valgrind, such as --timeline=yes */
 
-    Strings operands; /* profiles, or the program and its arguments; a NULL follows them */
+    bool implied_profiles; /* flamegrind_annotate would find the profiles without being told */
+    Strings operands;      /* profiles, or the program and its arguments; a NULL follows them */
 } Options;
 
 /* Fails on bad usage, and exits after --help or --version. */

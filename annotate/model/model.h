@@ -45,6 +45,7 @@ typedef struct {
     const char *name; /* whole and demangled, with no hash; see analyse/names.h for a short one */
     Id object;        /* or NONE */
     Id line;          /* where it is defined */
+    Id somewhere;     /* line 0 of the same file */
     FunctionKind kind;
     bool generated; /* the compiler wrote it, so it is never your code */
     bool mine;
@@ -77,12 +78,13 @@ typedef struct {
     int64_t modified;
     DebugState debug;
     Language language; /* C stands for C++ too */
+    bool executable;   /* a program, not a library */
 } Object;
 
 /* From `offset` up to the next place, a function's instructions belong to `frame`. */
 typedef struct {
     int64_t offset;
-    Id frame; /* until the code is symbolised, a Line */
+    Id frame; /* a Line, while its code has no function yet */
 } Place;
 
 /* A machine function, once for each part that mentions it. Threads, regions and gaps have one too,
@@ -92,11 +94,15 @@ typedef struct {
     uint64_t address; /* in the ELF file */
     Id object;        /* or NONE */
     Id function;
+    Id frame; /* its function at no line */
     Id same;  /* the first code with this object and address */
     Id input; /* the file that it came from */
     Id first_place, place_count;
     FunctionKind kind;
-    bool symbolised, sealed, unoptimised;
+    Id number;       /* of its `#:f` record among all those of the input, or NONE */
+    bool from_dwarf; /* its places are final */
+    bool sealed, unoptimised;
+    bool has_inlines;
 } Code;
 
 #define NO_OFFSET INT64_MIN
@@ -169,12 +175,21 @@ typedef struct {
     Tally tally;
 } LooseTally;
 
+/* A call as a foreign file states it. Within a cycle its cost may count the same work twice. */
+typedef struct {
+    Id site, callee; /* the callee is code */
+    Cost cost;
+    bool in_cycle;
+} StatedCall;
+
 typedef struct {
     const char *name; /* instructions, wait, cpu, or a foreign file's own, such as Ir */
     const char *unit; /* instructions, us, or empty where unknown */
     Cost total;       /* before any filter */
+    uint64_t samples, cut_samples; /* in a sampled profile that counts them by event */
     Tallies costs;
     ARRAY(LooseTally) loose; /* while reading: tallies that came out of stack order */
+    ARRAY(StatedCall) stated_calls;
 } Event;
 
 /* The run */
@@ -182,7 +197,8 @@ typedef struct {
 /* A file that was read. */
 typedef struct {
     const char *path;
-    uint64_t unsealed_size; /* where a seal starts, or would */
+    uint64_t size, modified_ns;
+    uint64_t whole_size; /* less a seal that was interrupted */
     bool foreign, compressed, sealed;
 } Input;
 
@@ -251,7 +267,7 @@ typedef struct {
     Tallies costs;
     Cost *self, *inclusive; /* per stack */
     bool *counted;          /* per stack: whether its calls pass the filters */
-    bool *in_focus;         /* per frame, or NULL without --focus */
+    bool hiding;            /* by --hide */
     bool filtered;          /* by --focus or --thread; `costs` is then a copy */
 } Selection;
 
@@ -287,8 +303,8 @@ typedef struct {
     StringTable strings;
     Arena arena;
     struct {
-        Map files, lines, functions, positions, frames, objects, codes, sites, points, threads,
-            regions;
+        Map files, lines, names, functions, positions, frames, objects, codes, sites, points,
+            threads, regions;
     } index;
 } Profile;
 
@@ -306,6 +322,11 @@ static inline Id stack_function(const Profile *profile, Id stack) {
     return profile->codes.at[profile->stacks.at[stack].code].function;
 }
 
+/* Whether all of its cost is at Code.frame, as in a stripped binary. */
+static inline bool code_has_one_frame(const Code *code) {
+    return !code->place_count && code->number != NONE;
+}
+
 static inline const File *line_file(const Profile *profile, Id line) {
     return &profile->files.at[profile->lines.at[line].file];
 }
@@ -314,7 +335,38 @@ static inline const File *line_file(const Profile *profile, Id line) {
 const char *function_path(const Profile *profile, Id function);
 const char *function_object_path(const Profile *profile, Id function);
 
-/* Whether the frame is at a line of your code, and is shown. */
-bool frame_is_mine(const Profile *profile, Id frame);
+/* The line of your code that the frame stands for, or NONE where it is hidden or not yours. */
+Id frame_own_line(const Profile *profile, Id frame);
+
+static inline bool frame_is_mine(const Profile *profile, Id frame) {
+    return frame_own_line(profile, frame) != NONE;
+}
+
+static inline bool frame_is_shown(const Profile *profile, Id frame) {
+    return !profile->functions.at[profile->frames.at[frame].function].hidden;
+}
+
+/* The frame at `depth` in the chain that `frame` is inlined into. */
+static inline Id frame_at_depth(const Profile *profile, Id frame, uint32_t depth) {
+    while (profile->frames.at[frame].depth > depth) frame = profile->frames.at[frame].inlined_into;
+    return frame;
+}
+
+/* Declares `tally`, a pointer to each of a stack's tallies in turn. */
+#define each_tally(tally, costs, stack)                                                            \
+    for (const Tally *tally = (costs)->tallies.at + (costs)->first.at[stack],                      \
+                     *tally##_end = (costs)->tallies.at + (costs)->first.at[(stack) + 1];          \
+         tally < tally##_end; tally++)
+
+/* Declares `piece`, a pointer to each of a block's pieces in turn. */
+#define each_piece(piece, profile, block)                                                          \
+    for (const Piece *piece = (profile)->pieces.at + (profile)->blocks.at[block].first_piece,      \
+                     *piece##_end = piece + (profile)->blocks.at[block].piece_count;               \
+         piece < piece##_end; piece++)
+
+/* The event with this name or alias (Ir is instructions), or NONE. */
+Id find_event(const Profile *profile, const char *name);
+
+void selection_free(Selection *selection);
 
 #endif

@@ -43,6 +43,11 @@ Id map_intern(Map *map, uint64_t key, Id fresh) {
     return entry->successor - 1;
 }
 
+void map_put(Map *map, uint64_t key, Id id) {
+    map_intern(map, key, id);
+    entry_for(map, key)->successor = id + 1;
+}
+
 void map_free(Map *map) {
     free(map->entries);
     *map = (Map){0};

@@ -20,6 +20,9 @@ Id map_find(const Map *map, uint64_t key);
 /* The key's id. A new key gets `fresh`, so `map_intern(map, key, n) == n` says that it is new. */
 Id map_intern(Map *map, uint64_t key, Id fresh);
 
+/* Sets or replaces the key's id. */
+void map_put(Map *map, uint64_t key, Id id);
+
 void map_free(Map *map);
 
 /* Numbers distinct strings from 0, and keeps a copy of each. */

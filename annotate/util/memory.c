@@ -28,7 +28,7 @@ char *copy_string(const char *text) {
     return checked(strdup(text));
 }
 
-static char *format_arguments(const char *format, va_list arguments) {
+char *format_arguments(const char *format, va_list arguments) {
     char *text = NULL;
     return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }

@@ -5,6 +5,7 @@
 
 #include "util/error.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -27,6 +28,7 @@ NEVER_NULL Id *allocate_ids(size_t count);
 
 NEVER_NULL char *copy_string(const char *text);
 NEVER_NULL char *format_string(const char *format, ...) PRINTF_LIKE(1, 2);
+NEVER_NULL char *format_arguments(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 /* A growable array. Zeroed, it is empty. Growing moves the elements, so the value given to
  * array_push must not be read from the same array. */

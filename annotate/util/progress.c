@@ -29,10 +29,12 @@ void progress_show(const char *activity, const char *subject, int percent) {
     text_put_fitted(stderr, subject, SUBJECT_WIDTH, CUT_START);
     if (percent >= 0) fprintf(stderr, " %d%%", percent);
     fputs("\033[K", stderr);
+    fflush(stderr);
     visible = true;
 }
 
 void progress_done(void) {
     if (visible) fputs("\r\033[K", stderr);
+    fflush(stderr);
     visible = false;
 }

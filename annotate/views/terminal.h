@@ -20,6 +20,12 @@ typedef enum {
 /* Hot, warm or plain, by the cost's share of the selected total. */
 Style heat(const Report *report, Cost cost);
 
+/* Writes text in a style, cut to `width` columns. Returns the columns taken. */
+int print_styled(const Report *report, Style style, const char *text, int width, Cut cut);
+
+/* The width at which rows are cut: none with --full-names. */
+int row_width(const Report *report);
+
 /* One row, cut at the report's width. */
 void print_row(const Report *report, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
 
@@ -28,6 +34,15 @@ int print_wrapped(const Report *report, Style style, const char *format, ...) PR
 
 /* The command, the total and the caveats, with which every text view starts. Returns the rows. */
 int print_heading(const Report *report);
+
+/* "1 line" or "1,234 lines". */
+Numeral counted(uint64_t count, const char *noun);
+
+/* A count of calls or executions; empty for none, so that absent counts are not shown as 0. */
+Numeral count_or_blank(uint64_t count);
+
+/* What costs are counted in: "instructions", "wait" and so on. */
+const char *cost_title(const Report *report);
 
 typedef struct {
     const char *title;
@@ -44,6 +59,12 @@ Table *table_new(const Report *report, const Column *columns, size_t count);
 
 /* Adds the next cell. A row ends after its last column. */
 void table_cell(Table *table, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Adds a cell that starts with faint guides, which are kept when the text is cut. */
+void table_indented_cell(Table *table, const char *indent, Style style, const char *text);
+
+/* Adds a cell with a cost's share of the selected total, styled by its heat. */
+void table_share(Table *table, Cost cost);
 
 /* Adds a cell with a bar for a fraction from 0 to 1. */
 void table_bar(Table *table, Style style, double fraction);

@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/advice.h"
+
+#include "analyse/match.h"
+#include "symbolise/demangle.h"
+#include "util/text.h"
+
+#define SAY(adviser, ...) array_push(&(adviser)->advice, format_string(__VA_ARGS__))
+
+enum { MOST_OF_A_KIND = 3 };
+
+typedef struct {
+    const Profile *profile;
+    Names *names;
+    Cost *object_costs; /* self costs */
+    Cost *code_costs;
+    Advice advice;
+} Adviser;
+
+/* The run */
+
+static const char *program_name(const Profile *profile, const Note *note, char *name, size_t size) {
+    const char *command = profile->parts.at[note->part].command;
+    snprintf(name, size, "%.*s", (int)strcspn(command, " "), command);
+    return base_name(name);
+}
+
+static bool has_own_code(const Profile *profile) {
+    array_each(file, &profile->files) if (file->mine) return true;
+    return false;
+}
+
+/* A wrapper's last child is usually the program that it was started for. */
+static void advise_on_children(Adviser *adviser) {
+    const Profile *profile = adviser->profile;
+    const Note *last = NULL, *replaced = NULL;
+    size_t count = 0;
+    array_each(note, &profile->notes) {
+        if (strcmp(note->kind, "exec-unfollowed") != 0) continue;
+        if (profile->parts.at[note->part].pid == profile->parts.at[0].pid) replaced = note;
+        last = note;
+        count++;
+    }
+    if (replaced) last = replaced;
+    if (!last) return;
+    char buffer[256], others[64] = "";
+    const char *parent = program_name(profile, last, buffer, sizeof buffer);
+    if (count > 1) snprintf(others, sizeof others, " and %zu more", count - 1);
+    if (strcmp(parent, "cargo") == 0 || strcmp(parent, "rustup") == 0)
+        SAY(adviser, "This is a profile of cargo, not of the program that it ran. Build first, "
+                     "then profile the binary itself: "
+                     "cargo build --release && flamegrind target/release/NAME");
+    else if (has_own_code(profile))
+        SAY(adviser,
+            "%s ran %s%s, which this profile leaves out. To follow children, add "
+            "--trace-children=yes.",
+            parent, last->text, others);
+    else
+        SAY(adviser,
+            "This is a profile of %s alone, not of %s%s, which it ran. Profile that program "
+            "directly, or add --trace-children=yes.",
+            parent, last->text, others);
+}
+
+static void advise_on_note(Adviser *adviser, const Note *note) {
+    if (strcmp(note->kind, "bad-instruction") == 0) {
+        char *name = demangle(note->text), *bare = bare_name(name);
+        SAY(adviser,
+            "%s has an instruction that Valgrind cannot run, such as AVX-512. Rebuild without "
+            "-march=native "
+            "(Rust: target-cpu=native), or use flamegrind --sample.",
+            bare);
+        free(name);
+        free(bare);
+    } else if (strcmp(note->kind, "budget") == 0) {
+        SAY(adviser,
+            "Contexts reached their budget of %s MiB. For whole stacks, raise "
+            "--context-memory=MIB.",
+            note->text);
+    } else if (strcmp(note->kind, "unmatched-end") == 0) {
+        SAY(adviser, "The region \"%s\" was ended without being begun; that end was ignored.",
+            note->text);
+    } else if (strcmp(note->kind, "left-open") == 0) {
+        SAY(adviser, "The region \"%s\" was left open; add its FLAMEGRIND_END.", note->text);
+    } else if (strcmp(note->kind, "unmatched-pattern") == 0) {
+        char *nearest = nearest_names(adviser->profile, note->text);
+        SAY(adviser, "No function matched the pattern \"%s\"%s%s.", note->text,
+            *nearest ? "; the nearest are " : "", nearest);
+        free(nearest);
+    }
+}
+
+static void advise_on_notes(Adviser *adviser) {
+    Map seen = {0}, per_kind = {0}, texts = {0};
+    array_each(note, &adviser->profile->notes) {
+        Id kind = map_intern(&texts, (uintptr_t)note->kind, texts.count),
+           text = map_intern(&texts, (uintptr_t)note->text, texts.count);
+        Id fresh = seen.count, said = map_intern(&per_kind, kind, 0);
+        if (map_intern(&seen, key_pair(kind, text), fresh) != fresh || said == MOST_OF_A_KIND)
+            continue;
+        map_put(&per_kind, kind, said + 1);
+        advise_on_note(adviser, note);
+    }
+    map_free(&seen);
+    map_free(&per_kind);
+    map_free(&texts);
+}
+
+/* The build */
+
+static bool is_rust(const Profile *profile, Id object) {
+    array_each(code, &profile->codes) if (code->object == object &&
+                                          (strstr(code->symbol, "lang_start") ||
+                                           strstr(code->symbol, "rust_"))) return true;
+    return profile->objects.at[object].language == LANGUAGE_RUST ||
+           strstr(profile->objects.at[object].path, "/target/release/");
+}
+
+/* Whether any of the object's lines is outside the toolchain, whose own parts bring theirs. */
+static bool has_project_lines(const Profile *profile, Id object) {
+    array_each(
+        frame,
+        &profile->frames) if (profile->functions.at[frame->function].object == object &&
+                              profile->lines.at[frame->line].file != UNKNOWN_FILE &&
+                              (line_file(profile, frame->line)->mine ||
+                               !is_system_path(line_file(profile, frame->line)->path))) return true;
+    return false;
+}
+
+static void advise_on_debug_information(Adviser *adviser, Id id) {
+    const Object *object = &adviser->profile->objects.at[id];
+    const char *name = base_name(object->path);
+    if (object->debug == DEBUG_FILE_CHANGED || object->debug == DEBUG_FILE_MISSING) {
+        SAY(adviser,
+            "%s %s since the run, so its inlined frames are unknown. Profile it again, or name a "
+            "copy of that build with --debug-dir=DIR.",
+            object->path, object->debug == DEBUG_FILE_CHANGED ? "has been rebuilt" : "has gone");
+    } else if (object->debug == DEBUG_NO_SPLIT) {
+        SAY(adviser,
+            "The .dwo files of %s were not found, so inlined frames are missing. Keep them where "
+            "the build left them, or build without split DWARF.",
+            name);
+    } else if (has_project_lines(adviser->profile, id)) {
+        return;
+    } else if (is_rust(adviser->profile, id)) {
+        SAY(adviser,
+            "%s has no debug information, so its lines are unknown. Put debug = true under "
+            "[profile.release] in Cargo.toml, "
+            "with no strip (for rustc, add -g).",
+            name);
+    } else {
+        SAY(adviser,
+            "%s has no debug information, so its lines are unknown. Compile it with -g, keep -O2, "
+            "and do not strip it "
+            "(CMake: -DCMAKE_BUILD_TYPE=RelWithDebInfo).",
+            name);
+    }
+}
+
+static void advise_on_optimisation(Adviser *adviser, Id id) {
+    const Profile *profile = adviser->profile;
+    const char *name = base_name(profile->objects.at[id].path);
+    Cost unoptimised = 0, own = 0;
+    for (Id i = 0; i < profile->codes.count; i++) {
+        const Code *code = &profile->codes.at[i];
+        if (code->object != id || !profile->functions.at[code->function].mine) continue;
+        own += adviser->code_costs[i];
+        if (code->unoptimised) unoptimised += adviser->code_costs[i];
+    }
+    if (unoptimised <= own / 2) return;
+    if (profile->objects.at[id].language == LANGUAGE_RUST)
+        SAY(adviser,
+            "%s is an unoptimised build, whose costs mislead. Use cargo build --release, with "
+            "debug = true under [profile.release] (for rustc, -O -g).",
+            name);
+    else
+        SAY(adviser,
+            "%s is an unoptimised build, whose costs mislead. Compile it with -O2 -g (CMake: "
+            "-DCMAKE_BUILD_TYPE=RelWithDebInfo).",
+            name);
+}
+
+static void advise_on_objects(Adviser *adviser) {
+    const Profile *profile = adviser->profile;
+    Cost total = profile->selected.total;
+    for (Id id = 0, advised = 0; id < profile->objects.count && advised < MOST_OF_A_KIND; id++) {
+        const Object *object = &profile->objects.at[id];
+        Cost cost = adviser->object_costs[id];
+        size_t before = adviser->advice.count;
+        bool unreadable =
+            object->debug == DEBUG_FILE_CHANGED || object->debug == DEBUG_FILE_MISSING;
+        if (!cost || *object->path != '/') continue;
+        if (is_system_path(object->path)) {
+            if (object->debug == DEBUG_ABSENT && cost > total / 2 && !has_own_code(profile) &&
+                object->executable)
+                SAY(adviser,
+                    "%s has no debug information, so its lines are unknown. Install its -dbgsym "
+                    "package, or build it with -g.",
+                    base_name(object->path));
+        } else if (unreadable || object->executable || cost > total / 20) {
+            advise_on_debug_information(adviser, id);
+            advise_on_optimisation(adviser, id);
+        }
+        advised += adviser->advice.count > before;
+    }
+}
+
+static void advise_on_sources(Adviser *adviser, Sources *sources) {
+    const Profile *profile = adviser->profile;
+    Id newer = NONE, missing = NONE;
+    size_t newer_count = 0, found_count = 0;
+    for (Id id = 0; id < profile->files.count; id++) {
+        if (!profile->files.at[id].mine) continue;
+        const SourceText *text = source_text(sources, id);
+        if (!text && missing == NONE) missing = id;
+        if (text && text->newer && !newer_count++) newer = id;
+        found_count += text != NULL;
+    }
+    if (newer_count)
+        SAY(adviser,
+            "%s%s newer than the binary, so the text shown may not be what ran. Rebuild and "
+            "profile again.",
+            short_path(adviser->names, newer), newer_count > 1 ? " and other sources are" : " is");
+    if (missing != NONE && !found_count)
+        SAY(adviser,
+            "Your sources, such as %s, are not there. Point to them with --source-dir=DIR or "
+            "--path-map=OLD=NEW.",
+            profile->files.at[missing].path);
+}
+
+Advice find_advice(const Profile *profile, Names *names, Sources *sources) {
+    Adviser adviser = {.profile = profile,
+                       .names = names,
+                       .object_costs = allocate(profile->objects.count, sizeof(Cost)),
+                       .code_costs = allocate(profile->codes.count, sizeof(Cost))};
+    for (Id id = 0; id < profile->stacks.count; id++)
+        adviser.code_costs[profile->stacks.at[id].code] += profile->selected.self[id];
+    for (Id id = 0; id < profile->codes.count; id++)
+        if (profile->codes.at[id].object != NONE)
+            adviser.object_costs[profile->codes.at[id].object] += adviser.code_costs[id];
+    advise_on_children(&adviser);
+    advise_on_notes(&adviser);
+    advise_on_objects(&adviser);
+    advise_on_waiting(profile, names, &adviser.advice);
+    advise_on_sources(&adviser, sources);
+    free(adviser.object_costs);
+    free(adviser.code_costs);
+    return adviser.advice;
+}
+
+void advice_free(Advice *advice) {
+    array_each(sentence, advice) free(*sentence);
+    array_free(advice);
+}

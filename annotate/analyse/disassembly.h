@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A function's machine code from binutils' objdump, with what each instruction cost. */
+#ifndef FLAMEGRIND_ANALYSE_DISASSEMBLY_H
+#define FLAMEGRIND_ANALYSE_DISASSEMBLY_H
+
+#include "model/model.h"
+
+typedef struct {
+    uint64_t address;
+    const char *text;
+    Id frame;    /* NONE where it never ran */
+    Cost self;   /* for instructions, how often it ran */
+    Cost called; /* the inclusive cost of the calls that it made */
+    bool after_gap;
+} MachineLine;
+
+/* The part of one machine function that belongs to the chosen functions. */
+typedef struct {
+    Id code;
+    Cost self, called;
+    ARRAY(MachineLine) lines;
+    char *problem; /* why there are no lines, or NULL */
+    Arena arena;
+} Listing;
+
+typedef ARRAY(Listing) Listings;
+
+/* One listing for each machine function that is, or inlines, a chosen one, costliest first. Only
+ * the first `most` are disassembled. */
+Listings disassemble(const Profile *profile, const bool *chosen, size_t most,
+                     const Strings *debug_directories);
+void listings_free(Listings *listings);
+
+#endif

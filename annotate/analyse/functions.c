@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/functions.h"
+
+#include "analyse/charge.h"
+#include "analyse/walk.h"
+
+#include <string.h>
+
+static void add_calls(const Profile *profile, FunctionCost *rows) {
+    const bool *counted = profile->selected.counted;
+    for (Id id = 0; id < profile->stacks.count; id++)
+        if (counted[id] && profile->stacks.at[id].entered != ENTERED_CONTINUING)
+            rows[stack_function(profile, id)].calls += profile->stacks.at[id].calls;
+    array_each(call, &profile->folded_calls) if (counted[call->to])
+        rows[stack_function(profile, call->to)]
+            .calls += call->calls;
+    if (profile->selected.filtered) return;
+    array_each(region, &profile->regions) rows[profile->codes.at[region->code].function].calls =
+        region->count;
+}
+
+/* Outside cycles a foreign file states inclusive costs exactly, which estimated stacks do not. */
+static void use_stated_costs(const Profile *profile, FunctionCost *rows) {
+    Cost *stated = allocate(profile->functions.count, sizeof *stated),
+         total = profile->selected.total;
+    Id *only_code = allocate_ids(profile->functions.count);
+    bool *inexact = allocate(profile->functions.count, sizeof *inexact);
+    array_each(code, &profile->codes) {
+        Id *first = &only_code[code->function];
+        if (*first == NONE) *first = code - profile->codes.at;
+        inexact[code->function] |= code->number != NONE || code->kind != FUNCTION_CODE ||
+                                   code->symbol != profile->codes.at[*first].symbol;
+    }
+    array_each(call, &selected_event(profile)->stated_calls) {
+        Id caller = profile->codes.at[profile->sites.at[call->site].code].function;
+        inexact[caller] |=
+            call->in_cycle || call->cost > total - rows[caller].self - stated[caller];
+        if (!inexact[caller]) stated[caller] += call->cost;
+    }
+    for (Id id = 0; id < profile->functions.count; id++)
+        if (!inexact[id]) rows[id].inclusive = rows[id].self + stated[id];
+    free(stated);
+    free(only_code);
+    free(inexact);
+}
+
+static void add_inclusive(const Profile *profile, FunctionCost *rows) {
+    Id *keys = allocate_ids(profile->frames.count);
+    for (Id frame = 0; frame < profile->frames.count; frame++)
+        if (frame_is_shown(profile, frame)) keys[frame] = profile->frames.at[frame].function;
+    Costs costs = inclusive_by_frame(profile, keys, profile->functions.count);
+    for (Id id = 0; id < profile->functions.count; id++)
+        rows[id].inclusive = costs.at[id] > rows[id].self ? costs.at[id] : rows[id].self;
+    array_free(&costs);
+    free(keys);
+    if (profile->estimated && !profile->selected.filtered && !profile->selected.hiding)
+        use_stated_costs(profile, rows);
+}
+
+static int costliest_first(const void *a, const void *b, void *data) {
+    const FunctionCost *left = a, *right = b;
+    const Profile *profile = data;
+    int order = ORDER(right->self, left->self);
+    if (!order) order = ORDER(right->inclusive, left->inclusive);
+    if (!order)
+        order = strcmp(profile->functions.at[left->function].name,
+                       profile->functions.at[right->function].name);
+    return order ? order
+                 : strcmp(function_path(profile, left->function),
+                          function_path(profile, right->function));
+}
+
+static FunctionCosts costs_of_functions(const Profile *profile, bool inclusive) {
+    FunctionCost *rows = allocate(profile->functions.count, sizeof *rows);
+    Cost *self = charge_shown_frames(profile), *own = charge_frames(profile, frame_is_mine);
+    for (Id frame = 0; frame < profile->frames.count; frame++) {
+        rows[profile->frames.at[frame].function].self += self[frame];
+        rows[profile->frames.at[frame].function].own += own[frame];
+    }
+    free(self);
+    free(own);
+    add_calls(profile, rows);
+    if (inclusive) add_inclusive(profile, rows);
+    FunctionCosts result = {rows, 0, profile->functions.count};
+    for (Id id = 0; id < profile->functions.count; id++) {
+        rows[id].function = id;
+        if (rows[id].self || rows[id].own || rows[id].inclusive) rows[result.count++] = rows[id];
+    }
+    array_sort(&result, costliest_first, (void *)profile);
+    return result;
+}
+
+FunctionCosts function_costs(const Profile *profile) {
+    return costs_of_functions(profile, true);
+}
+
+FunctionCosts function_self_costs(const Profile *profile) {
+    return costs_of_functions(profile, false);
+}

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/lines.h"
+
+#include "analyse/charge.h"
+#include "analyse/instructions.h"
+#include "analyse/walk.h"
+
+#include <string.h>
+
+typedef struct {
+    const Profile *profile;
+    LineDetail detail;
+    LineCosts result;
+    Map rows;
+    Id *row_of_frame; /* NONE where the frame is hidden */
+} Lines;
+
+static Id row_for(Lines *lines, Id line, Id function) {
+    Id fresh = lines->result.rows.count;
+    Id row = map_intern(&lines->rows,
+                        key_pair(line, lines->detail == LINES_BY_FUNCTION ? function : 0), fresh);
+    if (row == fresh)
+        array_push(&lines->result.rows, (LineCost){.line = line, .function = function});
+    return row;
+}
+
+typedef struct {
+    Cost cost;
+    Id row, function;
+} Spending;
+
+typedef struct {
+    Map index;
+    ARRAY(Spending) list;
+} Spendings;
+
+static void spend(Spendings *spendings, Id row, Id function, Cost cost) {
+    Id fresh = spendings->list.count,
+       id = map_intern(&spendings->index, key_pair(row, function), fresh);
+    if (id == fresh) array_push(&spendings->list, (Spending){0, row, function});
+    spendings->list.at[id].cost += cost;
+}
+
+/* A line may be in several functions: a template's instances, or a lambda and its surroundings. */
+static void name_biggest_spenders(Lines *lines, Spendings *spendings) {
+    Cost *most = allocate(lines->result.rows.count, sizeof *most);
+    array_each(spending, &spendings->list) {
+        if (spending->cost <= most[spending->row]) continue;
+        most[spending->row] = spending->cost;
+        lines->result.rows.at[spending->row].function = spending->function;
+    }
+    free(most);
+    map_free(&spendings->index);
+    array_free(&spendings->list);
+}
+
+static void add_own_and_self(Lines *lines) {
+    const Profile *profile = lines->profile;
+    Cost *own = charge_frames(profile, frame_is_mine);
+    Cost *self = lines->detail == LINES_OWN_ONLY ? NULL : charge_shown_frames(profile);
+    Spendings spendings = {0};
+    lines->result.runtime = own[profile->frames.count];
+    for (Id id = 0; id < profile->frames.count; id++) {
+        const Frame *frame = &profile->frames.at[id];
+        if (own[id]) {
+            Id row = row_for(lines, frame_own_line(profile, id), frame->function);
+            lines->result.rows.at[row].own += own[id];
+            spend(&spendings, row, frame->function, own[id]);
+        }
+        if (self && (self[id] || frame_is_shown(profile, id))) {
+            Id row = lines->row_of_frame[id] = row_for(lines, frame->line, frame->function);
+            lines->result.rows.at[row].self += self[id];
+            if (!own[id] && self[id]) spend(&spendings, row, frame->function, self[id]);
+        }
+    }
+    name_biggest_spenders(lines, &spendings);
+    free(own);
+    free(self);
+}
+
+static void add_inclusive(Lines *lines) {
+    Costs costs = inclusive_by_frame(lines->profile, lines->row_of_frame, lines->result.rows.count);
+    for (Id id = 0; id < lines->result.rows.count; id++) {
+        LineCost *row = &lines->result.rows.at[id];
+        row->inclusive = costs.at[id] > row->own ? costs.at[id] : row->own;
+        if (row->self > row->inclusive) row->inclusive = row->self;
+    }
+    array_free(&costs);
+}
+
+/* Each inlined or instantiated copy of a line counts by its most executed instruction. */
+static void add_executions(Lines *lines) {
+    const Profile *profile = lines->profile;
+    Flow flow = flow_new(profile);
+    Instructions instructions = {0};
+    uint64_t *most = allocate(profile->frames.count, sizeof *most);
+    for (Id code = 0; code < profile->codes.count; code++) {
+        if (!profile->codes.at[code].place_count) continue;
+        code_instructions(profile, &flow, code, &instructions);
+        array_each(instruction, &instructions) if (instruction->count > most[instruction->frame])
+            most[instruction->frame] = instruction->count;
+        array_each(instruction, &instructions) {
+            Id row = lines->row_of_frame[instruction->frame];
+            if (row != NONE && lines->profile->lines.at[lines->result.rows.at[row].line].number)
+                lines->result.rows.at[row].executions += most[instruction->frame];
+            most[instruction->frame] = 0;
+        }
+    }
+    free(most);
+    array_free(&instructions);
+    flow_free(&flow);
+}
+
+static int costliest_first(const void *a, const void *b, void *data) {
+    const LineCost *left = a, *right = b;
+    const Profile *profile = data;
+    int order = ORDER(right->own, left->own);
+    if (!order) order = ORDER(right->self, left->self);
+    if (!order) order = ORDER(right->inclusive, left->inclusive);
+    if (!order)
+        order = strcmp(line_file(profile, left->line)->path, line_file(profile, right->line)->path);
+    if (!order)
+        order = ORDER(profile->lines.at[left->line].number, profile->lines.at[right->line].number);
+    return order ? order
+                 : strcmp(profile->functions.at[left->function].name,
+                          profile->functions.at[right->function].name);
+}
+
+LineCosts line_costs(const Profile *profile, LineDetail detail) {
+    Lines lines = {
+        .profile = profile, .detail = detail, .row_of_frame = allocate_ids(profile->frames.count)};
+    add_own_and_self(&lines);
+    if (detail != LINES_OWN_ONLY) add_inclusive(&lines);
+    if (detail != LINES_OWN_ONLY && !profile->sampled) add_executions(&lines);
+    size_t kept = 0;
+    array_each(row, &lines.result.rows) if (row->own || row->inclusive)
+        lines.result.rows.at[kept++] = *row;
+    lines.result.rows.count = kept;
+    array_sort(&lines.result.rows, costliest_first, (void *)profile);
+    map_free(&lines.rows);
+    free(lines.row_of_frame);
+    return lines.result;
+}

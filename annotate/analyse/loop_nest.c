@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/loop_nest.h"
+
+enum { DEEPEST_LOOP = 24 };
+
+typedef struct {
+    const Profile *profile;
+    const ControlFlow *graph;
+    bool unoptimised;
+    Loops *loops;
+    Id *loop_of;
+    Groups leaving;
+    bool *is_head;
+    uint64_t *from_inside, *repeats; /* per node: what arrives from its own cycle, and by `rep` */
+} Nest;
+
+typedef struct {
+    const Id *first, *end;
+} Members;
+
+/* The frame of the innermost inlined call, or of the machine function, that holds every node. */
+static Id common_frame(const Nest *nest, Members members, Id head) {
+    const Profile *profile = nest->profile;
+    const Frame *frames = profile->frames.at;
+    Id common = nest->graph->nodes.at[head].frame;
+    for (const Id *node = members.first; node < members.end; node++) {
+        Id other =
+            frame_at_depth(profile, nest->graph->nodes.at[*node].frame, frames[common].depth);
+        common = frame_at_depth(profile, common, frames[other].depth);
+        while (frames[common].depth &&
+               (frames[common].function != frames[other].function ||
+                frames[common].inlined_into != frames[other].inlined_into)) {
+            common = frames[common].inlined_into;
+            other = frames[other].inlined_into;
+        }
+    }
+    return common;
+}
+
+static Id line_at_depth(const Nest *nest, Id node, uint32_t depth) {
+    return nest->profile->frames
+        .at[frame_at_depth(nest->profile, nest->graph->nodes.at[node].frame, depth)]
+        .line;
+}
+
+/* Compilers give stray instructions the lines of earlier declarations, so a loop starts at the
+ * first line that has one of its branches. */
+static void locate(const Nest *nest, Members members, Id head, Loop *loop) {
+    const Profile *profile = nest->profile;
+    const Line *lines = profile->lines.at;
+    Id common = common_frame(nest, members, head), first = NONE;
+    const Frame *frame = &profile->frames.at[common];
+    Id file = lines[profile->functions.at[frame->function].line].file;
+    uint32_t last = 0;
+    for (const Id *node = members.first; node < members.end; node++) {
+        Id line = line_at_depth(nest, *node, frame->depth);
+        char end = nest->graph->ends[*node];
+        if (lines[line].file != file || !lines[line].number) continue;
+        if (lines[line].number > last) last = lines[line].number;
+        if (end && end != 'k' && (first == NONE || lines[line].number < lines[first].number))
+            first = line;
+    }
+    loop->function = frame->function;
+    loop->line = first == NONE ? frame->line : first;
+    loop->last_line = lines[loop->line].file == file && last ? last : lines[loop->line].number;
+    loop->address = nest->graph->nodes.at[head].offset;
+    loop->own_line = profile->functions.at[frame->function].mine ? loop->line : NONE;
+    for (Id outer = frame->inlined_into; outer != NONE && loop->own_line == NONE;
+         outer = profile->frames.at[outer].inlined_into)
+        loop->own_line = frame_own_line(profile, outer);
+}
+
+/* A loop that tests before its body runs its head once more than it iterates. This counts the
+ * exits from such a test: one that follows the head directly, on the loop's own first line. */
+static uint64_t exits_before_body(const Nest *nest, Members members, Id head, const Loop *loop) {
+    uint32_t depth = nest->profile->frames.at[common_frame(nest, members, head)].depth;
+    bool one_line = loop->last_line == nest->profile->lines.at[loop->line].number;
+    if (one_line && !nest->unoptimised) return 0;
+    Id node = head;
+    for (const Id *step = members.first; step < members.end; step++) {
+        uint64_t exits = 0;
+        Id next = NONE, line = line_at_depth(nest, node, depth);
+        if (line != loop->line && nest->profile->lines.at[line].number) return 0;
+        each_member(id, &nest->leaving, node) {
+            const FlowEdge *edge = &nest->graph->edges.at[*id];
+            if (nest->loop_of[edge->to] != nest->loop_of[head])
+                exits += edge->count;
+            else if (next != NONE || edge->to == head)
+                return 0;
+            else
+                next = edge->to;
+        }
+        if (exits || next == NONE) return exits;
+        node = next;
+    }
+    return 0;
+}
+
+static void add_loop(Nest *nest, Members members, uint32_t depth) {
+    Id head = *members.first, id = nest->loops->count;
+    Loop loop = {.parent = nest->loop_of[head], .depth = depth};
+    uint64_t most = 0;
+    for (const Id *node = members.first; node < members.end; node++) {
+        uint64_t entries =
+            nest->graph->nodes.at[*node].count - nest->repeats[*node] - nest->from_inside[*node];
+        loop.entries += entries;
+        if (entries > most) {
+            most = entries;
+            head = *node;
+        }
+        nest->loop_of[*node] = id;
+    }
+    nest->is_head[head] = true;
+    locate(nest, members, head, &loop);
+    loop.iterations = nest->graph->nodes.at[head].count - nest->repeats[head] -
+                      exits_before_body(nest, members, head, &loop);
+    array_push(nest->loops, loop);
+}
+
+/* Finds all the loops of one depth. False where there are none. */
+static bool add_level(Nest *nest, uint32_t depth) {
+    const ControlFlow *graph = nest->graph;
+    Arcs arcs = {0};
+    size_t count, before = nest->loops->count;
+    array_each(edge, &graph->edges) if (!nest->is_head[edge->to] &&
+                                        (!depth || nest->loop_of[edge->to] != NONE))
+        array_push(&arcs, (Arc){edge->from, edge->to});
+    Id *component = strong_components(graph->nodes.count, &arcs, &count);
+    bool *is_cycle = allocate(count, sizeof *is_cycle);
+    for (Id node = 0; node < graph->nodes.count; node++) nest->from_inside[node] = 0;
+    array_each(edge, &graph->edges) {
+        if (edge->from == edge->to && graph->ends[edge->to] == 's') {
+            nest->repeats[edge->to] = edge->count;
+        } else if (component[edge->from] == component[edge->to] && !nest->is_head[edge->to]) {
+            is_cycle[component[edge->to]] = true;
+            nest->from_inside[edge->to] += edge->count;
+        }
+    }
+    Groups cycles = groups_new(count, component, graph->nodes.count, sizeof *component);
+    for (Id id = 0; id < count; id++)
+        if (is_cycle[id])
+            add_loop(
+                nest,
+                (Members){cycles.members + cycles.first[id], cycles.members + cycles.first[id + 1]},
+                depth);
+    groups_free(&cycles);
+    free(is_cycle);
+    free(component);
+    array_free(&arcs);
+    return nest->loops->count > before;
+}
+
+Id *nest_loops(const Profile *profile, const ControlFlow *graph, bool unoptimised, Loops *loops) {
+    size_t count = graph->nodes.count;
+    Nest nest = {.profile = profile,
+                 .graph = graph,
+                 .unoptimised = unoptimised,
+                 .loops = loops,
+                 .loop_of = allocate_ids(count),
+                 .leaving = group_by(&graph->edges, from, count),
+                 .is_head = allocate(count, sizeof(bool)),
+                 .from_inside = allocate(count, sizeof(uint64_t)),
+                 .repeats = allocate(count, sizeof(uint64_t))};
+    for (uint32_t depth = 0; depth < DEEPEST_LOOP && add_level(&nest, depth); depth++) continue;
+    groups_free(&nest.leaving);
+    free(nest.is_head);
+    free(nest.from_inside);
+    free(nest.repeats);
+    return nest.loop_of;
+}

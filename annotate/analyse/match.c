@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/match.h"
+
+#include "analyse/names.h"
+#include "symbolise/demangle.h"
+#include "util/text.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <sys/param.h>
+
+enum { NEAREST_COUNT = 3, LONGEST_COMPARED = 120 };
+
+static bool same_but_for_spaces(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || !*a) return *a == *b;
+    }
+}
+
+/* What follows the next `::`, `->`, `.`, `/` or `\`; NULL after the last. */
+static const char *next_component(const char *name) {
+    for (; *name; name++) {
+        if (starts_with(name, "::") || starts_with(name, "->")) return name + 2;
+        if (strchr("./\\", *name)) return name + 1;
+    }
+    return NULL;
+}
+
+/* Takes over `spelling`. */
+static bool matches_tail(const char *typed, char *spelling) {
+    bool found = false, wild = strpbrk(typed, "*?");
+    for (const char *tail = spelling; tail && !found; tail = next_component(tail))
+        found =
+            same_but_for_spaces(typed, tail) || (wild && fnmatch(typed, tail, FNM_NOESCAPE) == 0);
+    free(spelling);
+    return found;
+}
+
+bool name_matches(const char *typed, const char *name) {
+    if (strcmp(typed, name) == 0 || matches_tail(typed, bare_name(name))) return true;
+    if (*name == '_' && matches_tail(typed, public_name(name))) return true;
+    if (!strpbrk(typed, "(<"))
+        return strpbrk(typed, "*?") && !strchr(name, '<') &&
+               fnmatch(typed, name, FNM_NOESCAPE) == 0;
+    return matches_tail(typed, name_with_parameters(name)) ||
+           matches_tail(typed, name_with_arguments(name)) ||
+           matches_tail(typed, format_string("%.*s", (int)name_length_without_clone(name), name));
+}
+
+static bool can_be_named(const Function *function) {
+    return function->kind != FUNCTION_STUB && function->kind != FUNCTION_THREAD;
+}
+
+static bool match_printed_names(const Profile *profile, const char *typed, bool *found) {
+    Names *names = names_new(profile, false);
+    bool any = false;
+    for (Id id = 0; id < profile->functions.count; id++)
+        any |= found[id] =
+            can_be_named(&profile->functions.at[id]) && strcmp(short_name(names, id), typed) == 0;
+    names_free(names);
+    return any;
+}
+
+/* Where a name fits both your code and a library's, such as `parse`, it means yours. */
+size_t match_functions(const Profile *profile, const char *typed, bool *matches) {
+    bool *found = allocate(profile->functions.count, sizeof *found), any = false, any_mine = false;
+    char *name = demangle(typed);
+    for (Id id = 0; id < profile->functions.count; id++) {
+        const Function *function = &profile->functions.at[id];
+        any |= found[id] = can_be_named(function) && name_matches(name, function->name);
+        any_mine |= found[id] && function->mine;
+    }
+    if (!any) match_printed_names(profile, typed, found);
+    size_t count = 0;
+    for (Id id = 0; id < profile->functions.count; id++) {
+        const Function *function = &profile->functions.at[id];
+        if (!found[id] || (any_mine && !function->mine && !strpbrk(typed, "*?") &&
+                           strcmp(function->name, name) != 0))
+            continue;
+        matches[id] = true;
+        count++;
+    }
+    free(name);
+    free(found);
+    return count;
+}
+
+static size_t edit_distance(const char *a, const char *b) {
+    size_t row[LONGEST_COMPARED + 1], length = strnlen(b, LONGEST_COMPARED);
+    for (size_t j = 0; j <= length; j++) row[j] = j;
+    for (size_t i = 0; a[i] && i < LONGEST_COMPARED; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced =
+                diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j - 1]));
+            diagonal = row[j];
+            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static size_t distance_to(const char *typed, const Function *function, const char *bare) {
+    size_t least = SIZE_MAX;
+    for (const char *tail = bare; tail; tail = next_component(tail))
+        least = MIN(least, edit_distance(typed, tail));
+    if (strcasestr(bare, typed)) least = MIN(least, 2);
+    return 2 * least + !function->mine;
+}
+
+typedef struct {
+    size_t distance;
+    char *name;
+} Candidate;
+
+static int nearest_first(const void *a, const void *b, void *unused) {
+    (void)unused;
+    const Candidate *left = a, *right = b;
+    return left->distance == right->distance ? strcmp(left->name, right->name)
+                                             : ORDER(left->distance, right->distance);
+}
+
+char *nearest_names(const Profile *profile, const char *typed) {
+    ARRAY(Candidate) candidates = {0};
+    array_each(function, &profile->functions) {
+        if (!can_be_named(function)) continue;
+        char *bare = bare_name(function->name);
+        array_push(&candidates, (Candidate){distance_to(typed, function, bare), bare});
+    }
+    array_sort(&candidates, nearest_first, NULL);
+    char *list = copy_string("");
+    for (size_t i = 0, listed = 0; i < candidates.count && listed < NEAREST_COUNT; i++) {
+        if (i && strcmp(candidates.at[i].name, candidates.at[i - 1].name) == 0) continue;
+        char *longer = format_string("%s%s%s", list, listed++ ? ", " : "", candidates.at[i].name);
+        free(list);
+        list = longer;
+    }
+    array_each(candidate, &candidates) free(candidate->name);
+    array_free(&candidates);
+    return list;
+}
+
+void require_functions(const Profile *profile, const char *option, const char *typed,
+                       bool *matches) {
+    if (match_functions(profile, typed, matches)) return;
+    char *nearest = nearest_names(profile, typed);
+    fail("%s: no function that ran matches \"%s\"%s%s", option, typed,
+         *nearest ? "; the nearest are " : "", nearest);
+}

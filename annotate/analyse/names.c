@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/names.h"
+
+#include "util/graph.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <unistd.h>
+
+enum { LONGEST_QUALIFIER = 44 };
+
+struct Names {
+    const Profile *profile;
+    bool full;
+    const char **functions, **files; /* each entry NULL until it is asked for */
+    Id *bare;                        /* per function, a string of `strings` */
+    Groups alike;                    /* functions by bare name */
+    StringTable strings;
+};
+
+Names *names_new(const Profile *profile, bool full) {
+    Names *names = allocate(1, sizeof *names);
+    *names = (Names){.profile = profile, .full = full};
+    return names;
+}
+
+void names_free(Names *names) {
+    free((void *)names->functions);
+    free((void *)names->files);
+    free(names->bare);
+    groups_free(&names->alike);
+    string_table_free(&names->strings);
+    free(names);
+}
+
+/* Takes over `text`. */
+static Id keep_id(Names *names, char *text) {
+    Id id = string_intern(&names->strings, text, strlen(text));
+    free(text);
+    return id;
+}
+
+static const char *keep(Names *names, char *text) {
+    Id id = keep_id(names, text);
+    return names->strings.strings.at[id];
+}
+
+/* Functions */
+
+static void group_alike(Names *names) {
+    const Profile *profile = names->profile;
+    size_t count = profile->functions.count;
+    names->functions = allocate(count, sizeof *names->functions);
+    names->bare = allocate_ids(count);
+    for (Id id = 0; id < count; id++)
+        if (profile->functions.at[id].kind == FUNCTION_CODE)
+            names->bare[id] = keep_id(names, bare_name(profile->functions.at[id].name));
+    names->alike = groups_new(names->strings.strings.count, names->bare, count, sizeof(Id));
+}
+
+typedef enum {
+    BY_CLONE,
+    BY_PARAMETERS,
+    BY_ARGUMENTS,
+    BY_FILE,
+    BY_OBJECT,
+    BY_LINE,
+    QUALIFIERS
+} Qualifier;
+
+static char *qualified(const Names *names, Id id, Qualifier qualifier) {
+    const Profile *profile = names->profile;
+    const Function *function = &profile->functions.at[id];
+    const char *clone = function->name + name_length_without_clone(function->name);
+    const char *file = base_name(function_path(profile, id));
+    char *start = qualifier == BY_PARAMETERS  ? name_with_parameters(function->name)
+                  : qualifier == BY_ARGUMENTS ? name_with_arguments(function->name)
+                                              : bare_name(function->name);
+    if (starts_with(clone, " [clone ")) clone += strlen(" [clone ");
+    char *name = format_string("%s%.*s", start, (int)strcspn(clone, "]"), clone), *result;
+    free(start);
+    if (qualifier < BY_FILE || (qualifier != BY_OBJECT && !profile->lines.at[function->line].file))
+        return name;
+    if (qualifier == BY_LINE)
+        result = format_string("%s (%s:%u)", name, file, profile->lines.at[function->line].number);
+    else
+        result = format_string("%s (%s)", name,
+                               qualifier == BY_FILE ? file
+                                                    : base_name(function_object_path(profile, id)));
+    free(name);
+    return result;
+}
+
+/* Each function takes the first spelling that none of the others shares, or else a number. */
+static void name_alike(Names *names, Id bare) {
+    const Id *members = names->alike.members + names->alike.first[bare];
+    size_t count = names->alike.first[bare + 1] - names->alike.first[bare], left = count;
+    size_t longest = strlen(names->strings.strings.at[bare]) + LONGEST_QUALIFIER;
+    Id *spelled = allocate_ids(count);
+    if (count == 1) names->functions[members[0]] = names->strings.strings.at[bare];
+    for (Qualifier qualifier = 0; count > 1 && left && qualifier < QUALIFIERS; qualifier++) {
+        Map only_user = {0};
+        for (Id i = 0; i < count; i++) {
+            spelled[i] = keep_id(names, qualified(names, members[i], qualifier));
+            if (map_intern(&only_user, spelled[i], i) != i) map_put(&only_user, spelled[i], count);
+        }
+        for (Id i = 0; i < count; i++) {
+            const char *text = names->strings.strings.at[spelled[i]];
+            if (names->functions[members[i]] || map_find(&only_user, spelled[i]) != i ||
+                strlen(text) > longest)
+                continue;
+            if (spelled[i] == bare && qualifier == BY_PARAMETERS) continue;
+            names->functions[members[i]] = text;
+            left--;
+        }
+        map_free(&only_user);
+    }
+    for (Id i = 0, number = 1; i < count; i++)
+        if (!names->functions[members[i]])
+            names->functions[members[i]] =
+                keep(names, format_string("%s#%u", names->strings.strings.at[bare], number++));
+    free(spelled);
+}
+
+const char *short_name(Names *names, Id function) {
+    const Function *known = &names->profile->functions.at[function];
+    if (names->full || known->kind != FUNCTION_CODE) return known->name;
+    if (!names->functions) group_alike(names);
+    if (!names->functions[function]) name_alike(names, names->bare[function]);
+    return names->functions[function];
+}
+
+const char *brief_name(Names *names, Id function) {
+    const Function *known = &names->profile->functions.at[function];
+    if (names->full || known->kind != FUNCTION_CODE) return known->name;
+    const char *name = keep(names, bare_name(known->name)), *last = name, *second_last = name;
+    for (const char *at = name; (at = strstr(at, "::")); at += 2) {
+        if (at[2] == '{') continue; /* a closure goes with its function */
+        second_last = last;
+        last = at + 2;
+    }
+    return known->mine ? second_last : keep(names, public_name(second_last));
+}
+
+/* Files */
+
+static const char *last_components(const char *path, int count) {
+    const char *start = path + strlen(path);
+    while (start > path && (start[-1] != '/' || --count)) start--;
+    return start;
+}
+
+/* Inside the current directory a path is relative to it. Any other keeps its last components: one
+ * for your files and two for a library's, or as many more as tell it from the others. */
+static void name_files(Names *names) {
+    const Profile *profile = names->profile;
+    size_t count = profile->files.count, left = count;
+    char *here = getcwd(NULL, 0);
+    Id *tails = allocate_ids(count);
+    names->files = allocate(count, sizeof *names->files);
+    for (int components = 1; left; components++) {
+        Map only_user = {0};
+        for (Id id = 0; id < count; id++) {
+            tails[id] = keep_id(
+                names, copy_string(last_components(profile->files.at[id].path, components)));
+            if (map_intern(&only_user, tails[id], id) != id) map_put(&only_user, tails[id], count);
+        }
+        for (Id id = 0; id < count; id++) {
+            const File *file = &profile->files.at[id];
+            const char *tail = last_components(file->path, components);
+            const char *relative =
+                file->mine && here && here[1] ? path_inside(file->path, here) : NULL;
+            bool enough = map_find(&only_user, tails[id]) == id && (file->mine || components > 1);
+            if (names->files[id] || !(relative || enough || tail == file->path || components > 16))
+                continue;
+            names->files[id] = relative ? relative : components > 16 ? file->path : tail;
+            left--;
+        }
+        map_free(&only_user);
+    }
+    free(tails);
+    free(here);
+}
+
+const char *short_path(Names *names, Id file) {
+    if (names->full) return names->profile->files.at[file].path;
+    if (!names->files) name_files(names);
+    return names->files[file];
+}
+
+const char *short_line(Names *names, Id id) {
+    Line line = names->profile->lines.at[id];
+    const char *path = short_path(names, line.file);
+    return line.number ? keep(names, format_string("%s:%u", path, line.number)) : path;
+}

@@ -1,0 +1,340 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/tree.h"
+
+#include "analyse/stacks.h"
+#include "util/graph.h"
+
+#include <string.h>
+
+/* A cost on its way through the tree.
+ *
+ * Going down, it has passed the first `level` frames of `frame`'s inline chain, and goes on into
+ * `stack` if that is not NONE. With no frame, it has just entered `stack`.
+ * Going up, it stands at `frame`, which is in `stack`. */
+typedef struct {
+    Cost cost;
+    Id stack, frame, line;
+    uint32_t level;
+} Item;
+
+typedef ARRAY(Item) Items;
+
+/* A child of the node at hand. */
+typedef struct {
+    TreeNode node;
+    Id namesake; /* the previous branch with the same function */
+    Id item_count;
+    Id previous_id; /* scratch: its index before sorting */
+} Branch;
+
+typedef struct {
+    const Profile *profile;
+    TreeShape shape;
+    Groups children;
+    Id *merged; /* per function, the one that stands for it */
+    Tree tree;
+    Ids last_child;
+    ARRAY(Branch) waiting; /* the last is next, and its items end `items` */
+    Items items;
+
+    /* For the node at hand */
+    Items work, placed;
+    Ids placed_in;
+    ARRAY(Branch) branches;
+    Id *branch_of_function, *entry_of_line;
+} Builder;
+
+static void count_line(Builder *builder, Id line, Cost cost, bool self) {
+    TreeLines *lines = builder->shape.lines;
+    if (!lines || builder->tree.count == 1) return;
+    if (builder->entry_of_line[line] == NONE) {
+        builder->entry_of_line[line] = lines->count;
+        array_push(lines, (TreeLine){.line = line});
+    }
+    lines->at[builder->entry_of_line[line]].inclusive += cost;
+    if (self) lines->at[builder->entry_of_line[line]].self += cost;
+}
+
+static void end_here(Builder *builder, Item item) {
+    array_last(&builder->tree).self += item.cost;
+    count_line(builder, item.line, item.cost, true);
+}
+
+static TreeNode *place(Builder *builder, Item item, Id function, Id call_line, bool inlined) {
+    function = builder->merged[function];
+    if (!builder->shape.by_call_site) call_line = UNKNOWN_LINE;
+    Id id = builder->branch_of_function[function];
+    while (id != NONE && builder->branches.at[id].node.call_line != call_line)
+        id = builder->branches.at[id].namesake;
+    if (id == NONE) {
+        TreeNode node = {.function = function,
+                         .parent = builder->tree.count - 1,
+                         .first_child = NONE,
+                         .next_sibling = NONE,
+                         .call_line = call_line,
+                         .depth = array_last(&builder->tree).depth + 1,
+                         .inlined = true};
+        id = builder->branches.count;
+        array_push(&builder->branches,
+                   (Branch){node, builder->branch_of_function[function], 0, id});
+        builder->branch_of_function[function] = id;
+    }
+    Branch *branch = &builder->branches.at[id];
+    branch->item_count++;
+    branch->node.inclusive += item.cost;
+    branch->node.inlined &= inlined;
+    array_push(&builder->placed, item);
+    array_push(&builder->placed_in, id);
+    return &branch->node;
+}
+
+/* Turns an item that has entered a stack into one for each of its costs and calls. */
+static void open_stack(Builder *builder, Item item) {
+    const Profile *profile = builder->profile;
+    const Selection *selected = &profile->selected;
+    const Code *code = &profile->codes.at[profile->stacks.at[item.stack].code];
+    if (code->has_inlines || (builder->shape.lines && !code_has_one_frame(code))) {
+        each_tally(tally, &selected->costs, item.stack) each_piece(piece, profile, tally->block)
+            array_push(&builder->work,
+                       (Item){tally->count * piece->weight, NONE, piece->frame, item.line, 0});
+    } else if (selected->self[item.stack]) {
+        array_push(&builder->work,
+                   (Item){selected->self[item.stack], NONE, code->frame, item.line, 0});
+    }
+    each_member(child, &builder->children, item.stack) {
+        Id frame = profile->sites.at[profile->stacks.at[*child].site].frame;
+        if (selected->inclusive[*child])
+            array_push(&builder->work,
+                       (Item){selected->inclusive[*child], *child, frame, item.line, 0});
+    }
+}
+
+static void enter_stack(Builder *builder, Item item) {
+    const Profile *profile = builder->profile;
+    const Stack *stack = &profile->stacks.at[item.stack];
+    Id function = stack_function(profile, item.stack);
+    if (profile->functions.at[function].hidden || stack->entered == ENTERED_CONTINUING) {
+        open_stack(builder, item);
+        return;
+    }
+    count_line(builder, item.line, item.cost, false);
+    Item inside = {item.cost, item.stack, NONE, UNKNOWN_LINE, 0};
+    TreeNode *node = place(builder, inside, function, item.line, false);
+    if (profile->selected.counted[item.stack]) node->calls += stack->calls;
+}
+
+static void step_down(Builder *builder, Item item) {
+    const Profile *profile = builder->profile;
+    if (item.frame == NONE) {
+        open_stack(builder, item);
+        return;
+    }
+    while (item.level <= profile->frames.at[item.frame].depth) {
+        const Frame *frame = &profile->frames.at[frame_at_depth(profile, item.frame, item.level++)];
+        Id call_line = item.line;
+        if (profile->functions.at[frame->function].hidden) continue;
+        item.line = frame->line;
+        if (!frame->depth) continue; /* the stack's own function, which is this node */
+        count_line(builder, call_line, item.cost, false);
+        place(builder, item, frame->function, call_line, true);
+        return;
+    }
+    if (item.stack == NONE)
+        end_here(builder, item);
+    else
+        enter_stack(builder, item);
+}
+
+/* Moves the item to the next frame outwards. False at the root. */
+static bool move_up(const Profile *profile, Item *item) {
+    const Stack *stack = &profile->stacks.at[item->stack];
+    item->frame = profile->frames.at[item->frame].inlined_into;
+    if (item->frame != NONE) return true;
+    if (stack->parent == NONE) return false;
+    item->frame = profile->sites.at[stack->site].frame;
+    item->stack = stack->parent;
+    return true;
+}
+
+static bool stands_at_shown_frame(const Profile *profile, const Item *item) {
+    return frame_is_shown(profile, item->frame) &&
+           (profile->frames.at[item->frame].depth ||
+            profile->stacks.at[item->stack].entered != ENTERED_CONTINUING);
+}
+
+static void step_up(Builder *builder, Item item) {
+    const Profile *profile = builder->profile;
+    bool at_top = builder->tree.count == 1, found = at_top && stands_at_shown_frame(profile, &item);
+    while (!found && move_up(profile, &item)) found = stands_at_shown_frame(profile, &item);
+    if (!found) {
+        end_here(builder, item);
+        return;
+    }
+    const Frame *frame = &profile->frames.at[item.frame];
+    count_line(builder, item.line, item.cost, false);
+    item.line = frame->line;
+    place(builder, item, frame->function, at_top ? UNKNOWN_LINE : frame->line, frame->depth);
+}
+
+static int branch_order(const void *a, const void *b, void *data) {
+    const Builder *builder = data;
+    const TreeNode *left = &((const Branch *)a)->node, *right = &((const Branch *)b)->node;
+    const Function *functions = builder->profile->functions.at;
+    const Line *lines = builder->profile->lines.at;
+    int order = builder->shape.by_name ? 0 : ORDER(right->inclusive, left->inclusive);
+    if (!order) order = strcmp(functions[left->function].name, functions[right->function].name);
+    if (!order) order = ORDER(lines[left->call_line].number, lines[right->call_line].number);
+    return order ? order : ORDER(right->inclusive, left->inclusive);
+}
+
+/* Puts the branches that are worth it on the waiting list, each with its items, the first last. */
+static void queue_branches(Builder *builder) {
+    TreeNode *node = &array_last(&builder->tree);
+    Id *next_item = allocate_ids(builder->branches.count);
+    array_sort(&builder->branches, branch_order, builder);
+    for (size_t i = builder->branches.count; i--;) {
+        Branch branch = builder->branches.at[i];
+        builder->branch_of_function[branch.node.function] = NONE;
+        if (branch.node.inclusive < builder->shape.least) {
+            node->omitted += branch.node.inclusive;
+            node->omitted_count++;
+            continue;
+        }
+        next_item[branch.previous_id] = builder->items.count;
+        builder->items.count += branch.item_count;
+        array_push(&builder->waiting, branch);
+    }
+    array_reserve(&builder->items, builder->items.count);
+    for (size_t i = 0; i < builder->placed.count; i++) {
+        Id *next = &next_item[builder->placed_in.at[i]];
+        if (*next != NONE) builder->items.at[(*next)++] = builder->placed.at[i];
+    }
+    builder->branches.count = builder->placed.count = builder->placed_in.count = 0;
+    free(next_item);
+}
+
+static int line_order(const void *a, const void *b, void *data) {
+    const TreeLine *left = a, *right = b;
+    const Line *lines = ((const Profile *)data)->lines.at;
+    int order = ORDER(right->inclusive, left->inclusive);
+    return order ? order : ORDER(lines[left->line].number, lines[right->line].number);
+}
+
+static void finish_lines(Builder *builder) {
+    TreeLines *lines = builder->shape.lines;
+    TreeNode *node = &array_last(&builder->tree);
+    if (!lines || !(node->line_count = lines->count - node->first_line)) return;
+    for (size_t i = node->first_line; i < lines->count; i++)
+        builder->entry_of_line[lines->at[i].line] = NONE;
+    qsort_r(lines->at + node->first_line, node->line_count, sizeof(TreeLine), line_order,
+            (void *)builder->profile);
+}
+
+static void finish_node(Builder *builder) {
+    while (builder->work.count) {
+        Item item = builder->work.at[--builder->work.count];
+        (builder->shape.inverted ? step_up : step_down)(builder, item);
+    }
+    finish_lines(builder);
+    queue_branches(builder);
+}
+
+static void start_node(Builder *builder, TreeNode node) {
+    Id id = builder->tree.count;
+    node.first_line = builder->shape.lines ? builder->shape.lines->count : 0;
+    array_push(&builder->tree, node);
+    array_push(&builder->last_child, NONE);
+    if (node.parent == NONE) return;
+    Id *last = &builder->last_child.at[node.parent];
+    if (*last == NONE)
+        builder->tree.at[node.parent].first_child = id;
+    else
+        builder->tree.at[*last].next_sibling = id;
+    *last = id;
+}
+
+static void start_at_leaf(void *data, Id stack, Id leaf, Cost cost) {
+    step_up(data, (Item){cost, stack, leaf, UNKNOWN_LINE, 0});
+}
+
+static void start_at_roots(Builder *builder) {
+    const Profile *profile = builder->profile;
+    builder->children = group_by(&profile->stacks, parent, profile->stacks.count);
+    for (Id id = 0; id < profile->stacks.count; id++)
+        if (profile->stacks.at[id].parent == NONE && profile->selected.inclusive[id])
+            enter_stack(builder,
+                        (Item){profile->selected.inclusive[id], id, NONE, UNKNOWN_LINE, 0});
+}
+
+static Id *merged_functions(const Profile *profile, bool by_name) {
+    Id *merged = allocate_ids(profile->functions.count);
+    Map first = {0};
+    for (Id id = 0; id < profile->functions.count; id++)
+        merged[id] =
+            by_name ? map_intern(&first, (uintptr_t)profile->functions.at[id].name, id) : id;
+    map_free(&first);
+    return merged;
+}
+
+Tree tree_build(const Profile *profile, TreeShape shape) {
+    Builder builder = {.profile = profile,
+                       .shape = shape,
+                       .merged = merged_functions(profile, shape.merge_namesakes),
+                       .branch_of_function = allocate_ids(profile->functions.count),
+                       .entry_of_line = allocate_ids(profile->lines.count)};
+    start_node(&builder, (TreeNode){.function = NONE,
+                                    .parent = NONE,
+                                    .first_child = NONE,
+                                    .next_sibling = NONE,
+                                    .inclusive = profile->selected.total});
+    if (shape.inverted)
+        each_cost(profile, start_at_leaf, &builder);
+    else
+        start_at_roots(&builder);
+    finish_node(&builder);
+    while (builder.waiting.count) {
+        Branch next = builder.waiting.at[--builder.waiting.count];
+        start_node(&builder, next.node);
+        while (next.item_count--)
+            array_push(&builder.work, builder.items.at[--builder.items.count]);
+        finish_node(&builder);
+    }
+    void *tables[] = {builder.merged,        builder.branch_of_function, builder.entry_of_line,
+                      builder.last_child.at, builder.waiting.at,         builder.items.at,
+                      builder.work.at,       builder.placed.at,          builder.placed_in.at,
+                      builder.branches.at};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
+    groups_free(&builder.children);
+    return builder.tree;
+}
+
+static int falling(const void *a, const void *b, void *unused) {
+    (void)unused;
+    return ORDER(((const TreeNode *)b)->inclusive, ((const TreeNode *)a)->inclusive);
+}
+
+/* Cuts the tree after its first `most` nodes, which keeps the costliest path whole. */
+static void truncate_tree(Tree *tree, size_t most) {
+    for (size_t id = most + 1; id < tree->count; id++) {
+        TreeNode *parent = &tree->at[tree->at[id].parent];
+        parent->omitted += tree->at[id].inclusive;
+        parent->omitted_count++;
+    }
+    tree->count = most + 1;
+    array_each(node, tree) {
+        if (node->first_child > most) node->first_child = NONE;
+        if (node->next_sibling > most) node->next_sibling = NONE;
+    }
+}
+
+Tree tree_build_limited(const Profile *profile, TreeShape shape, size_t most) {
+    Tree tree = tree_build(profile, shape);
+    if (tree.count - 1 <= most) return tree;
+    array_sort(&tree, falling, NULL);
+    shape.least = tree.at[most].inclusive;
+    array_free(&tree);
+    if (shape.lines) shape.lines->count = 0;
+    tree = tree_build(profile, shape);
+    if (tree.count - 1 > most) truncate_tree(&tree, most);
+    return tree;
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/advice.h"
+#include "analyse/charge.h"
+#include "util/number.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+/* About what a current processor does, without Valgrind. Waits shorter than the least are noise. */
+enum { INSTRUCTIONS_PER_US = 4000, LEAST_WAIT_US = 50000 };
+
+static uint64_t work_us(const Profile *profile) {
+    const Event *work = &profile->events.at[0];
+    return strcmp(work->unit, "us") == 0 ? work->total : work->total / INSTRUCTIONS_PER_US;
+}
+
+/* A thread that waits for another's work holds nothing up, so only time with no thread running
+ * counts. Processes run side by side: their wall times overlap, and their CPU times add. */
+static uint64_t idle_us(const Profile *profile, uint64_t waited) {
+    uint64_t longest = 0, cpu = 0;
+    Map processes = {0};
+    uint64_t *walls = allocate(profile->parts.count, sizeof *walls);
+    array_each(part, &profile->parts) {
+        uint64_t *wall = &walls[map_intern(&processes, part->pid, processes.count)];
+        *wall += part->wall_us;
+        longest = MAX(longest, *wall);
+        cpu += part->cpu_us;
+    }
+    map_free(&processes);
+    free(walls);
+    if (!longest || profile->threads.count == 1) return waited;
+    return longest > cpu ? MIN(waited, longest - cpu) : 0;
+}
+
+typedef struct {
+    Id line; /* of your code, or NONE */
+    Id function, caller;
+    Cost cost;
+} Wait;
+
+static Wait longest_wait(const Profile *profile, const Event *event) {
+    Payers payers = payers_new(profile, frame_is_mine);
+    ARRAY(Wait) waits = {0};
+    Map index = {0};
+    Wait longest = {0};
+    for (Id stack = 0; stack < profile->stacks.count; stack++) {
+        each_tally(tally, &event->costs, stack) {
+            each_piece(piece, profile, tally->block) {
+                Id payer = payer_of(&payers, stack, piece->frame);
+                Wait wait = {payer == NONE ? NONE : frame_own_line(profile, payer),
+                             stack_function(profile, stack), NONE, 0};
+                Id fresh = waits.count,
+                   id = map_intern(&index, key_pair(wait.line, wait.function), fresh);
+                if (id == fresh) array_push(&waits, wait);
+                waits.at[id].cost += tally->count * piece->weight;
+                waits.at[id].caller = payer == NONE ? NONE : profile->frames.at[payer].function;
+                if (waits.at[id].cost > longest.cost) longest = waits.at[id];
+            }
+        }
+    }
+    array_free(&waits);
+    map_free(&index);
+    payers_free(&payers);
+    return longest;
+}
+
+void advise_on_waiting(const Profile *profile, Names *names, Advice *advice) {
+    Id id = find_event(profile, "wait");
+    if (id == NONE || id == 0 || profile->selected.event != 0 || profile->selected.filtered) return;
+    const Event *event = &profile->events.at[id];
+    uint64_t work = work_us(profile);
+    if (idle_us(profile, event->total) <= MAX(work, LEAST_WAIT_US)) return;
+    Wait wait = longest_wait(profile, event);
+    if (!wait.cost) return;
+    char *place = wait.line == NONE
+                      ? copy_string("")
+                      : format_string(", from %s at %s", short_name(names, wait.caller),
+                                      short_line(names, wait.line));
+    array_push(advice, format_string("Waiting outweighs work: %s blocked, against %s%s of work. %s "
+                                     "of it is in %s%s. See --event=wait.",
+                                     duration(event->total).text, profile->sampled ? "" : "about ",
+                                     duration(work).text, percentage(wait.cost, event->total).text,
+                                     brief_name(names, wait.function), place));
+    free(place);
+}

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/walk.h"
+
+#include "util/graph.h"
+
+typedef struct {
+    uint64_t part; /* the last that touched it */
+    bool held;
+} KeyState;
+
+struct Walk {
+    Costs costs;
+    ARRAY(KeyState) keys;
+    Ids held;
+    Cost inclusive;
+    uint64_t part;
+};
+
+static KeyState *state_of(Walk *walk, Id key) {
+    while (walk->keys.count <= key) {
+        array_push(&walk->keys, (KeyState){0});
+        array_push(&walk->costs, 0);
+    }
+    return &walk->keys.at[key];
+}
+
+void walk_hold(Walk *walk, Id key) {
+    KeyState *state = state_of(walk, key);
+    if (state->held) return;
+    state->held = true;
+    array_push(&walk->held, key);
+    walk->costs.at[key] += walk->inclusive;
+}
+
+void walk_next_part(Walk *walk) {
+    walk->part++;
+}
+
+void walk_touch(Walk *walk, Id key, Cost cost) {
+    KeyState *state = state_of(walk, key);
+    if (state->held || state->part == walk->part) return;
+    state->part = walk->part;
+    walk->costs.at[key] += cost;
+}
+
+typedef struct {
+    Id stack, held_by_callers;
+} Visit;
+
+Costs walk_inclusive(const Profile *profile, size_t key_count, WalkStep *step, void *data) {
+    const Cost *inclusive = profile->selected.inclusive;
+    Groups children = group_by(&profile->stacks, parent, profile->stacks.count);
+    Walk walk = {0};
+    ARRAY(Visit) waiting = {0};
+    state_of(&walk, key_count);
+    for (Id root = 0; root < profile->stacks.count; root++) {
+        if (profile->stacks.at[root].parent == NONE) array_push(&waiting, (Visit){root, 0});
+        while (waiting.count) {
+            Visit visit = waiting.at[--waiting.count];
+            while (walk.held.count > visit.held_by_callers)
+                walk.keys.at[walk.held.at[--walk.held.count]].held = false;
+            walk.inclusive = inclusive[visit.stack];
+            step(&walk, data, visit.stack);
+            for (Id i = children.first[visit.stack + 1]; i-- > children.first[visit.stack];)
+                if (inclusive[children.members[i]])
+                    array_push(&waiting, (Visit){children.members[i], walk.held.count});
+        }
+    }
+    array_free(&waiting);
+    array_free(&walk.keys);
+    array_free(&walk.held);
+    groups_free(&children);
+    return walk.costs;
+}
+
+typedef struct {
+    const Profile *profile;
+    const Id *keys;
+} FrameKeys;
+
+static void touch_chain(Walk *walk, const FrameKeys *by, Id frame, Cost cost) {
+    walk_next_part(walk);
+    for (; frame != NONE; frame = by->profile->frames.at[frame].inlined_into)
+        if (by->keys[frame] != NONE) walk_touch(walk, by->keys[frame], cost);
+}
+
+static void step_by_frame(Walk *walk, void *data, Id id) {
+    const FrameKeys *by = data;
+    const Profile *profile = by->profile;
+    const Stack *stack = &profile->stacks.at[id];
+    const Code *code = &profile->codes.at[stack->code];
+    Id frame = stack->site == NONE ? NONE : profile->sites.at[stack->site].frame;
+    for (; frame != NONE; frame = profile->frames.at[frame].inlined_into)
+        if (by->keys[frame] != NONE) walk_hold(walk, by->keys[frame]);
+    if (code_has_one_frame(code)) {
+        touch_chain(walk, by, code->frame, profile->selected.self[id]);
+        return;
+    }
+    each_tally(tally, &profile->selected.costs, id) each_piece(piece, profile, tally->block)
+        touch_chain(walk, by, piece->frame, tally->count * piece->weight);
+}
+
+Costs inclusive_by_frame(const Profile *profile, const Id *key_of_frame, size_t key_count) {
+    return walk_inclusive(profile, key_count, step_by_frame, &(FrameKeys){profile, key_of_frame});
+}

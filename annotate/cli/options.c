@@ -1,0 +1,199 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/options.h"
+
+#include "cli/option_table.h"
+#include "config.h"
+#include "util/text.h"
+#include "views/views.h"
+
+#include <math.h>
+
+typedef struct {
+    Command command;
+    char **next; /* the arguments not yet taken, ending with NULL */
+    Options options;
+    const View *view;
+} Parser;
+
+Options options_default(void) {
+    return (Options){.view = views,
+                     .top = -1,
+                     .threshold = -1,
+                     .fail_above = -1,
+                     .attach = -1,
+                     .duration = -1,
+                     .frequency = -1};
+}
+
+static double number_from(const Option *option, const char *text) {
+    char *end;
+    double number = strtod(text, &end);
+    bool whole = option->takes != TAKES_NUMBER, percent = strcmp(option->argument, "PERCENT") == 0;
+    bool written = end > text;
+    if (percent && *end == '%') end++;
+    if (!written || *end || !(number >= 0 && number < 1e15) || (whole && number != floor(number)))
+        fail("--%s takes a %snumber that is not negative, such as --%s=%s, not \"%s\"",
+             option->name, whole ? "whole " : "", option->name, whole ? "20" : "1.5", text);
+    return number;
+}
+
+static ColorChoice color_from(const char *text) {
+    if (!text || strcmp(text, "always") == 0 || strcmp(text, "yes") == 0) return COLOR_ALWAYS;
+    if (strcmp(text, "never") == 0 || strcmp(text, "no") == 0) return COLOR_NEVER;
+    if (strcmp(text, "auto") != 0) fail("--color takes auto, always or never, not \"%s\"", text);
+    return COLOR_AUTO;
+}
+
+/* A value follows `=`, or is the next argument. */
+static const char *needed_value(Parser *parser, const char *name, const char *argument,
+                                const char *value) {
+    if (!value && *parser->next && !starts_with(*parser->next, "--")) value = *parser->next++;
+    if (!value || !*value) fail("--%s needs a value: --%s=%s", name, name, argument);
+    return value;
+}
+
+static void set_option(Parser *parser, const Option *option, const char *value) {
+    void *field = (char *)&parser->options + option->field;
+    if (!(option->commands & parser->command))
+        fail("--%s is an option of flamegrind; run flamegrind --%s", option->name, option->name);
+    if (option->takes == TAKES_NOTHING && value) fail("--%s takes no value", option->name);
+    if (option->takes != TAKES_NOTHING && option->takes != TAKES_COLOR)
+        value = needed_value(parser, option->name, option->argument, value);
+    switch (option->takes) {
+    case TAKES_NOTHING:
+        *(bool *)field = true;
+        break;
+    case TAKES_TEXT:
+        *(const char **)field = value;
+        break;
+    case TAKES_TEXTS:
+        array_push((Strings *)field, value);
+        break;
+    case TAKES_NUMBER:
+    case TAKES_WHOLE_NUMBER:
+        *(double *)field = number_from(option, value);
+        break;
+    case TAKES_THREAD:
+        if (!(*(uint64_t *)field = (uint64_t)number_from(option, value)))
+            fail("--thread: threads are numbered from 1");
+        break;
+    case TAKES_COLOR:
+        *(ColorChoice *)field = color_from(value);
+        break;
+    }
+}
+
+static void set_view(Parser *parser, const View *view, const char *value) {
+    if (parser->view && parser->view != view)
+        fail("--%s and --%s are both views; choose one", parser->view->name, view->name);
+    if (value && !view->argument)
+        fail("--%s takes no value; to name a file, add -o %s", view->name, value);
+    if (view->flags & VIEW_NEEDS_ARGUMENT)
+        value = needed_value(parser, view->name, view->argument, value);
+    parser->view = view;
+    parser->options.view_argument = value && *value ? value : NULL;
+}
+
+static const Option *option_named(const char *name) {
+    for (const Option *option = option_table; option->name; option++)
+        if (strcmp(option->name, name) == 0) return option;
+    return NULL;
+}
+
+static _Noreturn void print_and_exit(const Parser *parser, bool version) {
+    if (version)
+        printf("%s %s\n",
+               parser->command == COMMAND_LAUNCHER ? "flamegrind" : "flamegrind_annotate",
+               PACKAGE_VERSION);
+    else
+        print_help(parser->command);
+    exit(0);
+}
+
+static void parse_long(Parser *parser, const char *word) {
+    size_t length = strcspn(word + 2, "=");
+    const char *value = word[2 + length] ? word + 3 + length : NULL;
+    char *name = format_string("%.*s", (int)length, word + 2);
+    if (strcmp(name, "help") == 0 || strcmp(name, "version") == 0)
+        print_and_exit(parser, *name == 'v');
+    if (view_named(name)) {
+        set_view(parser, view_named(name), value);
+    } else if (option_named(name)) {
+        set_option(parser, option_named(name), value);
+    } else if (parser->command == COMMAND_ANNOTATE) {
+        fail("unknown option --%s; --help lists them", name);
+    } else if (strcmp(name, "tool") == 0) {
+        if (!value || strcmp(value, "flamegrind") != 0)
+            fail("%s: for another tool, run valgrind itself", word);
+    } else {
+        if (strcmp(name, "flamegrind-out-file") == 0 || strcmp(name, "callgrind-out-file") == 0)
+            parser->options.out_file = needed_value(parser, name, "FILE", value ? value : "");
+        array_push(&parser->options.tool_options, word);
+    }
+    free(name);
+}
+
+static void parse_short(Parser *parser, const char *word) {
+    if (word[1] == 'o')
+        set_option(parser, option_named("output"), word[2] ? word + 2 : NULL);
+    else if (strcmp(word, "-q") == 0)
+        parser->options.quiet = true;
+    else if (strcmp(word, "-h") == 0)
+        print_and_exit(parser, false);
+    else if (strcmp(word, "-v") == 0 && parser->command == COMMAND_LAUNCHER)
+        array_push(&parser->options.tool_options, word);
+    else
+        fail("unknown option %s; --help lists them", word);
+}
+
+static void choose_view(Parser *parser) {
+    Options *options = &parser->options;
+    const View *view = parser->view;
+    if (!view && options->output) view = view_for_path(options->output);
+    if (!view && options->open) view = view_named("html");
+    if (!view && options->inverted) view = view_named("tree");
+    if (!view && options->output && options->diff.count && ends_with(options->output, ".md"))
+        options->markdown = true;
+    options->view = view ? view : views;
+    options->view_chosen = view || options->output || options->diff.count;
+}
+
+static void check_together(const Options *options) {
+    if (options->threshold > 100) fail("--threshold is a percentage, at most 100");
+    if (!options->diff.count && (options->fail_above >= 0 || options->markdown))
+        fail("--%s needs a profile to compare with: add --diff=BASE",
+             options->markdown ? "markdown" : "fail-above");
+    if (options->diff.count && !(options->view->flags & VIEW_COMPARES))
+        fail("--diff works with the summary, --lines, --functions, --tree, --json, --svg and "
+             "--html, not with --%s",
+             options->view->name);
+    if (options->open && options->output && strcmp(options->output, "-") == 0)
+        fail("--open needs a file, not -o -");
+    array_each(remap, &options->sources.remaps) if (!strchr(*remap, '='))
+        fail("--path-map takes OLD=NEW, such as --path-map=/build=., not \"%s\"", *remap);
+    if (!options->sample && options->attach < 0 &&
+        (options->duration >= 0 || options->frequency >= 0))
+        fail("--%s is for sampling: add --sample or --attach=PID",
+             options->duration >= 0 ? "duration" : "frequency");
+}
+
+Options options_parse(Command command, int argc, char **argv) {
+    Parser parser = {.command = command, .next = argv + (argc > 0), .options = options_default()};
+    Strings *operands = &parser.options.operands;
+    for (bool ended = false; *parser.next;) {
+        const char *word = *parser.next++;
+        if (ended || word[0] != '-' || !word[1]) {
+            array_push(operands, word);
+            ended |= command == COMMAND_LAUNCHER;
+        } else if (strcmp(word, "--") == 0) {
+            ended = true;
+        } else {
+            (word[1] == '-' ? parse_long : parse_short)(&parser, word);
+        }
+    }
+    array_push(operands, NULL);
+    operands->count--;
+    choose_view(&parser);
+    check_together(&parser.options);
+    return parser.options;
+}

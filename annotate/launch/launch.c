@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "launch/launch.h"
+
+#include "install/installation.h"
+#include "read/runs.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* File systems round times, and a remote one has its own clock. */
+enum { CLOCK_SLACK_SECONDS = 2 * 24 * 3600 };
+
+static const int passed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+static volatile pid_t child;
+static Arena kept;
+
+/* What the terminal sends reaches the program by itself. */
+static void pass_on(int number, siginfo_t *info, void *context) {
+    (void)context;
+    int saved = errno;
+    bool from_terminal = info->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);
+    if (!from_terminal && info->si_pid != child) kill(child, number);
+    errno = saved;
+}
+
+static int run_and_wait(const Strings *command) {
+    struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO},
+                     before[COUNT_OF(passed_signals)];
+    sigset_t passed, mask;
+    sigemptyset(&passed);
+    for (size_t i = 0; i < COUNT_OF(passed_signals); i++) sigaddset(&passed, passed_signals[i]);
+    sigprocmask(SIG_BLOCK, &passed, &mask);
+    void (*on_child)(int) = signal(SIGCHLD, SIG_DFL);
+    if ((child = fork()) < 0) fail("cannot start the program: %s", strerror(errno));
+    if (!child) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        signal(SIGCHLD, on_child);
+        sigprocmask(SIG_SETMASK, &mask, NULL);
+        execv(command->at[0], (char **)command->at);
+        fail("cannot run %s: %s; try flamegrind --doctor", command->at[0], strerror(errno));
+    }
+    for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
+        sigaction(passed_signals[i], &passing, &before[i]);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
+        sigaction(passed_signals[i], &before[i], NULL);
+    return status;
+}
+
+/* An absolute name keeps together the profiles of children that start in other directories. */
+static const char *out_file_option(const char *pattern) {
+    char *here = *pattern == '/' || starts_with(pattern, "%q") ? NULL : getcwd(NULL, 0);
+    ARRAY(char) prefix = {0};
+    for (const char *at = here; at && *at; at++) {
+        if (*at == '%') array_push(&prefix, '%');
+        array_push(&prefix, *at);
+    }
+    array_push(&prefix, '\0');
+    const char *option = arena_format(&kept, "--flamegrind-out-file=%s%s%s", prefix.at,
+                                      here && here[1] ? "/" : "", pattern);
+    array_free(&prefix);
+    free(here);
+    return option;
+}
+
+/* The directory that a pattern names, with Valgrind's %p, %q{VAR} and %% filled in. */
+static char *directory_of(const char *pattern) {
+    char *path = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&path, &size);
+    if (!out) fail("out of memory");
+    for (const char *at = pattern; *at; at++) {
+        if (starts_with(at, "%q{") && strchr(at, '}')) {
+            const char *value = getenv(arena_copy(&kept, at + 3, strcspn(at + 3, "}")));
+            fputs(value ? value : "", out);
+            at = strchr(at, '}');
+        } else if (starts_with(at, "%p")) {
+            fprintf(out, "%d", (int)child);
+            at++;
+        } else {
+            fputc(*at, out);
+            at += starts_with(at, "%%");
+        }
+    }
+    fclose(out);
+    char *directory = path_directory(path);
+    free(path);
+    return directory;
+}
+
+int launch_run(const Options *options, Strings *profiles) {
+    const char *valgrind = installation_valgrind();
+    if (!valgrind) exit(EXIT_BAD_INPUT);
+    const char *pattern = options->out_file ? options->out_file : "flamegrind.out.%p";
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const char *id =
+        arena_format(&kept, "%08x%08lx%08lx", (unsigned)getpid(), (long)now.tv_sec, now.tv_nsec);
+    Strings command = {0};
+    array_push(&command, valgrind);
+    array_push(&command, "--tool=flamegrind");
+    array_push(&command, "-q");
+    array_each(option, &options->tool_options) array_push(&command, *option);
+    array_push(&command, out_file_option(pattern));
+    array_push(&command, arena_format(&kept, "--run-id=%s", id));
+    array_push(&command, "--");
+    array_each(word, &options->operands) array_push(&command, *word);
+    array_push(&command, NULL);
+    int status = run_and_wait(&command);
+    char *directory = directory_of(pattern);
+    find_run(directory, id, now.tv_sec - CLOCK_SLACK_SECONDS, profiles);
+    free(directory);
+    array_free(&command);
+    return status;
+}
+
+int launch_exit_code(int wait_status) {
+    return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+void launch_exit_like(int wait_status) {
+    if (WIFSIGNALED(wait_status)) {
+        sigset_t only;
+        fflush(NULL);
+        prctl(PR_SET_DUMPABLE, 0); /* a core of this process would say nothing */
+        signal(WTERMSIG(wait_status), SIG_DFL);
+        sigemptyset(&only);
+        sigaddset(&only, WTERMSIG(wait_status));
+        sigprocmask(SIG_UNBLOCK, &only, NULL);
+        raise(WTERMSIG(wait_status));
+    }
+    exit(launch_exit_code(wait_status));
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/load.h"
+#include "cli/present.h"
+#include "install/installation.h"
+#include "launch/launch.h"
+#include "sample/sample.h"
+#include "symbolise/write_seal.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int print_libdir(void) {
+    const char *libdir = installation_libdir();
+    if (!libdir) return EXIT_BAD_INPUT;
+    puts(libdir);
+    fflush(stdout);
+    installation_check_valgrind();
+    return 0;
+}
+
+static void check_usage(const Options *options) {
+    if (options->attach >= 0 && options->operands.count)
+        fail("--attach samples a running process, so it takes no program; to start one, use "
+             "--sample");
+    if (options->attach < 0 && !options->operands.count)
+        fail("name a program to profile, as in: flamegrind ./app; --help lists the options");
+    array_each(base, &options->diff) if (access(*base, R_OK))
+        fail("%s: cannot open it: %s", *base, strerror(errno));
+    check_destination(
+        options, &(Strings){(const char *[]){options->out_file}, options->out_file != NULL, 0});
+}
+
+static int report(Options *options, const Strings *paths) {
+    static Profile *profile; /* never freed: exiting is quicker */
+    profile = load_unselected(paths, options);
+    write_seals(profile, options->no_seal_source ? NULL : &options->sources);
+    if (options->quiet && !options->view_chosen) return 0;
+    if (!options->quiet && paths->count == 1) warning("recorded %s", paths->at[0]);
+    if (!options->quiet && paths->count > 1)
+        warning("recorded %s and %zu more", paths->at[0], paths->count - 1);
+    select_costs(profile, &options->filters);
+    options->implied_profiles = !options->out_file;
+    return present(profile, options, stderr);
+}
+
+int main(int argc, char **argv) {
+    static Options options;
+    static Strings paths;
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    options = options_parse(COMMAND_LAUNCHER, argc, argv);
+    if (options.libdir) return print_libdir();
+    if (options.doctor) return installation_doctor();
+    check_usage(&options);
+    int ended = (options.sample || options.attach >= 0 ? sample_run : launch_run)(&options, &paths);
+    if (ended) fail_with_status(launch_exit_code(ended));
+    int status = 0;
+    if (paths.count)
+        status = report(&options, &paths);
+    else if (!ended || WIFSIGNALED(ended))
+        warning("the run left no profile to report on");
+    if (ended) launch_exit_like(ended);
+    return paths.count ? status : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cli/load.h"
+#include "cli/present.h"
+#include "read/runs.h"
+#include "symbolise/write_seal.h"
+
+static Strings newest_run(const Options *options) {
+    Strings paths = {0};
+    find_newest_run(&paths);
+    if (!paths.count)
+        fail("there is no flamegrind.out.* here; record one with flamegrind ./app, or name a "
+             "profile");
+    if (options->quiet) return paths;
+    if (paths.count == 1)
+        warning("reading %s", paths.at[0]);
+    else
+        warning("reading %s and %zu more of the same run", paths.at[0], paths.count - 1);
+    return paths;
+}
+
+static int seal(const Profile *profile, const Options *options) {
+    bool whole = write_seals(profile, options->no_seal_source ? NULL : &options->sources);
+    array_each(object, &profile->objects) {
+        if (object->debug != DEBUG_FILE_MISSING && object->debug != DEBUG_FILE_CHANGED) continue;
+        warning("%s has %s since the run, so the seal lacks its frames; name a copy of that build "
+                "with --debug-dir=DIR",
+                object->path, object->debug == DEBUG_FILE_MISSING ? "gone" : "been rebuilt");
+        whole = false;
+    }
+    return whole ? 0 : EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv) {
+    static Options options;
+    static Profile *profile; /* never freed: exiting is quicker */
+    options = options_parse(COMMAND_ANNOTATE, argc, argv);
+    options.implied_profiles = !options.operands.count;
+    if (options.implied_profiles) {
+        array_free(&options.operands);
+        options.operands = newest_run(&options);
+    }
+    check_destination(&options, &options.operands);
+    profile = load_unselected(&options.operands, &options);
+    int status = options.seal ? seal(profile, &options) : 0;
+    if (options.seal && !options.view_chosen) return status;
+    select_costs(profile, &options.filters);
+    int view_status = present(profile, &options, stdout);
+    return status ? status : view_status;
+}

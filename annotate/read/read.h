@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Reads profiles, ours or any other in the callgrind format, into the model. */
+#ifndef FLAMEGRIND_READ_READ_H
+#define FLAMEGRIND_READ_READ_H
+
+#include "model/model.h"
+
+/* Sums the files, or fails. A foreign file's stacks are estimated from the costs of the event
+ * `guide`, or of its first where that is NULL. The result is not yet symbolised. */
+Profile *read_profiles(const Strings *paths, const char *guide);
+
+#endif

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Finds the profiles of one run. The paths, in the order in which their processes and dumps were
+ * numbered, are added to `paths` and last until exit. */
+#ifndef FLAMEGRIND_READ_RUNS_H
+#define FLAMEGRIND_READ_RUNS_H
+
+#include "util/memory.h"
+
+/* Those in `directory` with `#:run id`, written at `since` (in seconds) or later. */
+void find_run(const char *directory, const char *id, int64_t since, Strings *paths);
+
+/* The newest run in the current directory, by the names that profilers give by default. */
+void find_newest_run(Strings *paths);
+
+#endif

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "read/seal.h"
+
+#include "model/build.h"
+#include "read/limits.h"
+#include "read/part.h"
+#include "util/text.h"
+
+typedef ARRAY(char) Bytes;
+
+typedef struct {
+    Profile *profile;
+    Cursor cursor;
+    const Ids *codes;
+    Ids objects, files, functions, frames;
+    Bytes text; /* of the last file */
+} Seal;
+
+static void append_line(Bytes *bytes, const char *line, size_t length) {
+    array_reserve(bytes, bytes->count + length + 2);
+    memcpy(bytes->at + bytes->count, line, length);
+    bytes->count += length;
+    bytes->at[bytes->count++] = '\n';
+}
+
+static Id take(Seal *seal, const Ids *table, const char *what) {
+    return table->at[cursor_index(&seal->cursor, table->count, what)];
+}
+
+static Id take_line(Seal *seal) {
+    Id file = take(seal, &seal->files, "sealed file");
+    return add_line(seal->profile, file, cursor_line_number(&seal->cursor));
+}
+
+static int letter_index(const char *letters, char letter) {
+    const char *found = letter ? strchr(letters, letter) : NULL;
+    return found ? (int)(found - letters) : 0;
+}
+
+static void object_record(Seal *seal) {
+    const char *debug = cursor_word(&seal->cursor, "a state");
+    const char *language = cursor_word(&seal->cursor, "a language");
+    const char *flags = cursor_word(&seal->cursor, "flags");
+    Id id = read_object(seal->profile, &seal->cursor);
+    Object *object = &seal->profile->objects.at[id];
+    if (*debug != '-') object->debug = letter_index(SEAL_DEBUG_LETTERS, *debug);
+    if (*language != '-') object->language = letter_index(SEAL_LANGUAGE_LETTERS, *language);
+    object->executable |= strchr(flags, 'x') != NULL;
+    array_push(&seal->objects, id);
+}
+
+static void finish_text(Seal *seal) {
+    if (!seal->text.count || !seal->files.count) return;
+    seal->profile->files.at[array_last(&seal->files)].sealed_text =
+        arena_copy(&seal->profile->arena, seal->text.at, seal->text.count);
+    seal->text.count = 0;
+}
+
+static void file_record(Seal *seal) {
+    finish_text(seal);
+    array_push(&seal->files, add_file(seal->profile, cursor_text(&seal->cursor)));
+}
+
+static void function_record(Seal *seal) {
+    Function function = {.object = take(seal, &seal->objects, "sealed object")};
+    function.line = take_line(seal);
+    function.generated = strchr(cursor_word(&seal->cursor, "flags"), 'g');
+    function.name = cursor_text(&seal->cursor);
+    array_push(&seal->functions, add_function(seal->profile, function));
+}
+
+static void frame_record(Seal *seal) {
+    Id function = take(seal, &seal->functions, "sealed function"), line = take_line(seal);
+    Id outer = cursor_more(&seal->cursor) ? take(seal, &seal->frames, "sealed frame") : NONE;
+    if (outer != NONE && seal->profile->frames.at[outer].depth >= LIMIT_INLINE_DEPTH)
+        cursor_fail(&seal->cursor, "inlining passes the limit of %d frames", LIMIT_INLINE_DEPTH);
+    array_push(&seal->frames, add_frame(seal->profile, function, line, outer));
+}
+
+static void code_record(Seal *seal) {
+    Profile *profile = seal->profile;
+    Id id = take(seal, seal->codes, "function");
+    Id function = take(seal, &seal->functions, "sealed function");
+    set_code_function(profile, id, function);
+    Code *code = &profile->codes.at[id];
+    code->unoptimised = strchr(cursor_word(&seal->cursor, "flags"), 'u');
+    code->from_dwarf = code->sealed = true;
+    code->first_place = profile->places.count;
+    for (code->place_count = 0; cursor_more(&seal->cursor); code->place_count++) {
+        Place place = {.offset = cursor_offset(&seal->cursor)};
+        place.frame = take(seal, &seal->frames, "sealed frame");
+        if (profile->frames.at[frame_at_depth(profile, place.frame, 0)].function != function)
+            cursor_fail(&seal->cursor, "a frame is in another function; the seal is damaged");
+        array_push(&profile->places, place);
+    }
+}
+
+static void read_records(Seal *seal) {
+    Cursor *cursor = &seal->cursor;
+    while (cursor_next_line(cursor)) {
+        if (cursor_take(cursor, "#:s-frame ")) {
+            frame_record(seal);
+        } else if (cursor_take(cursor, "#:s-text")) {
+            cursor_take(cursor, " ");
+            const char *line = cursor_text(cursor);
+            append_line(&seal->text, line, strlen(line));
+        } else if (cursor_take(cursor, "#:s-function ")) {
+            function_record(seal);
+        } else if (cursor_take(cursor, "#:s-code ")) {
+            code_record(seal);
+        } else if (cursor_take(cursor, "#:s-file ")) {
+            file_record(seal);
+        } else if (cursor_take(cursor, "#:s-object ")) {
+            object_record(seal);
+        }
+    }
+    finish_text(seal);
+    void *tables[] = {seal->objects.at, seal->files.at, seal->functions.at, seal->frames.at,
+                      seal->text.at};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
+}
+
+static bool ends_seal(const char *line) {
+    return starts_with(line, "#:sealed") || starts_with(line, "#:flamegrind ") ||
+           starts_with(line, "#:seal ");
+}
+
+/* The records are held back until the seal is known to be whole. */
+bool read_seal(Profile *profile, Cursor *cursor, const Ids *codes) {
+    bool known = strtol(cursor->at, NULL, 10) == SEAL_VERSION, more;
+    uint64_t start = cursor->line_offset, first_line = cursor->line_number + 1;
+    Bytes records = {0};
+    array_reserve(&records, 1);
+    while ((more = cursor_next_line(cursor)) && !ends_seal(cursor->at)) {
+        append_line(&records, cursor->at, cursor->end - cursor->at);
+        if (records.count > LIMIT_SEAL_BYTES)
+            cursor_fail(cursor, "the seal passes the limit of %d MiB", LIMIT_SEAL_BYTES >> 20);
+    }
+    Seal seal = {.profile = profile,
+                 .codes = codes,
+                 .cursor = cursor_over(records.at, records.count, cursor->path, first_line)};
+    if (!more) array_last(&profile->inputs).whole_size = start;
+    if (more && known && starts_with(cursor->at, "#:sealed")) {
+        read_records(&seal);
+        array_last(&profile->inputs).sealed = true;
+    }
+    cursor_close(&seal.cursor);
+    return more;
+}

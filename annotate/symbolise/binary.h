@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Finds the DWARF of a recorded binary, and never that of another build. */
+#ifndef FLAMEGRIND_SYMBOLISE_BINARY_H
+#define FLAMEGRIND_SYMBOLISE_BINARY_H
+
+#include "model/model.h"
+
+#include <elfutils/libdw.h>
+
+typedef struct {
+    DebugState state;
+    bool executable;
+    char *path;       /* of the binary, or NULL where that build is not found */
+    char *debug_path; /* of the file with the DWARF, which may be the binary, or NULL */
+} BinaryFiles;
+
+/* Looks in the binary, by build id and by debug link, in /usr/lib/debug and in `directories`, which
+ * may be NULL. An object with neither a build id nor a size matches whatever is at its path. */
+BinaryFiles binary_find(const Object *object, const Strings *directories);
+void binary_files_free(BinaryFiles *files);
+
+typedef struct {
+    Dwarf *dwarf; /* NULL where it cannot be read */
+    Elf *elf;
+    int descriptor;
+    ARRAY(void *) inflated;
+} DwarfFile;
+
+DwarfFile dwarf_file_open(const char *path);
+void dwarf_file_close(DwarfFile *file);
+
+#endif

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a function's DWARF entry says about it. */
+#ifndef FLAMEGRIND_SYMBOLISE_ENTRIES_H
+#define FLAMEGRIND_SYMBOLISE_ENTRIES_H
+
+#include "model/model.h"
+
+#include <elfutils/libdw.h>
+
+/* The declaration that an entry is an instance or a definition of; else the entry itself. */
+Dwarf_Die entry_declaration(Dwarf_Die *entry);
+
+/* The mangled name, or NULL. */
+const char *entry_symbol(Dwarf_Die *entry);
+
+Language entry_language(Dwarf_Die *entry);
+
+/* Whether the language has namespaces or classes, which C has not. */
+bool entry_is_scoped(Dwarf_Die *entry);
+
+/* Whether the compiler wrote it: an implicit or defaulted constructor, destructor or operator. */
+bool entry_is_generated(Dwarf_Die *entry);
+
+/* Evidence on whether a unit was optimised. Without optimisation every variable lives in the stack
+ * frame, and with it few do. */
+typedef struct {
+    uint64_t in_frame, elsewhere;
+} VariableHomes;
+
+void count_variable_home(VariableHomes *homes, Dwarf_Die *variable);
+
+/* Uses the compiler's recorded options where it left them, and the variables otherwise. */
+bool entry_is_unoptimised(Dwarf_Die *entry, VariableHomes homes);
+
+#endif

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "symbolise/symbolise.h"
+
+#include "model/build.h"
+#include "symbolise/demangle.h"
+#include "symbolise/derived.h"
+#include "symbolise/inlines.h"
+#include "util/graph.h"
+
+typedef struct {
+    const Profile *profile;
+    Groups blocks, sites;
+} Uses;
+
+static int rising(const void *a, const void *b, void *unused) {
+    (void)unused;
+    return ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+static void find_offsets(void *data, Id code, Offsets *offsets) {
+    const Uses *uses = data;
+    offsets->count = 0;
+    each_member(id, &uses->blocks, code) {
+        const Block *block = &uses->profile->blocks.at[*id];
+        int64_t offset = block->offset;
+        if (block->end == BLOCK_POINT) array_push(offsets, offset);
+        for (const char *size = block->lengths; *size; offset += *size++)
+            array_push(offsets, offset);
+    }
+    each_member(id, &uses->sites, code) array_push(offsets, uses->profile->sites.at[*id].offset);
+    array_sort(offsets, rising, NULL);
+    size_t kept = 0;
+    array_each(offset,
+               offsets) if (*offset != NO_OFFSET && (!kept || offsets->at[kept - 1] != *offset))
+        offsets->at[kept++] = *offset;
+    offsets->count = kept;
+}
+
+static void read_object_dwarf(Profile *profile, Id id, const Ids *codes, const Strings *directories,
+                              Uses *uses) {
+    Object *object = &profile->objects.at[id];
+    if (!*object->build_id && !object->size) return; /* generated code: nothing could be checked */
+    BinaryFiles files = binary_find(object, directories);
+    DebugInfo *info = files.debug_path ? debug_info_open(files.debug_path) : NULL;
+    if (files.path) object->executable = files.executable;
+    if (info) {
+        if (!uses->blocks.first) {
+            uses->blocks = group_by(&profile->blocks, code, profile->codes.count);
+            uses->sites = group_by(&profile->sites, code, profile->codes.count);
+        }
+        place_from_dwarf(profile, id, info, codes, find_offsets, uses);
+        object->debug = debug_info_lacks_split(info) ? DEBUG_NO_SPLIT : DEBUG_FOUND;
+        debug_info_close(info);
+    } else if (object->debug == DEBUG_UNKNOWN) {
+        object->debug = files.debug_path ? DEBUG_ABSENT : files.state;
+    }
+    binary_files_free(&files);
+}
+
+static bool wants_dwarf(const Code *code) {
+    return code->function == NONE && code->kind == FUNCTION_CODE;
+}
+
+static void read_dwarf(Profile *profile, const Strings *directories) {
+    Uses uses = {.profile = profile};
+    Groups by_object = group_by(&profile->codes, object, profile->objects.count);
+    Ids codes = {0};
+    for (Id object = 0; object < profile->objects.count; object++) {
+        codes.count = 0;
+        each_member(code, &by_object, object) if (wants_dwarf(&profile->codes.at[*code]))
+            array_push(&codes, *code);
+        if (codes.count) read_object_dwarf(profile, object, &codes, directories, &uses);
+    }
+    array_free(&codes);
+    groups_free(&by_object);
+    groups_free(&uses.blocks);
+    groups_free(&uses.sites);
+}
+
+/* The place that holds the offset, or NULL. */
+static const Place *place_at(const Profile *profile, const Code *code, int64_t offset) {
+    size_t low = 0, high = offset == NO_OFFSET ? 0 : code->place_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (profile->places.at[code->first_place + middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &profile->places.at[code->first_place + low - 1] : NULL;
+}
+
+static Id frame_at(const Profile *profile, Id code, int64_t offset) {
+    const Place *place = place_at(profile, &profile->codes.at[code], offset);
+    return place ? place->frame : profile->codes.at[code].frame;
+}
+
+static void use_recorded_lines(Profile *profile, Id id) {
+    const Code *code = &profile->codes.at[id];
+    const Place *start = place_at(profile, code, 0);
+    char *name = demangle(*code->symbol ? code->symbol : "???");
+    Function function = {.name = name,
+                         .object = code->object,
+                         .line = start ? start->frame : UNKNOWN_LINE,
+                         .kind = code->kind};
+    set_code_function(profile, id, add_function(profile, function));
+    free(name);
+    for (Id i = 0; i < code->place_count; i++) {
+        Place *place = &profile->places.at[code->first_place + i];
+        place->frame = add_frame(profile, code->function, place->frame, NONE);
+    }
+}
+
+static void cut_into_pieces(Profile *profile, Block *block) {
+    block->first_piece = profile->pieces.count;
+    if (!block->weight) return;
+    int64_t offset = block->offset;
+    if (block->end == BLOCK_POINT || !profile->codes.at[block->code].place_count) {
+        array_push(&profile->pieces,
+                   (Piece){frame_at(profile, block->code, offset), block->weight, offset});
+        block->piece_count = 1;
+        return;
+    }
+    for (const char *size = block->lengths; *size; offset += *size++) {
+        Id frame = frame_at(profile, block->code, offset);
+        if (!block->piece_count || array_last(&profile->pieces).frame != frame) {
+            array_push(&profile->pieces, (Piece){frame, 0, offset});
+            block->piece_count++;
+        }
+        array_last(&profile->pieces).weight++;
+    }
+}
+
+static void note_what_code_holds(Profile *profile, Code *code) {
+    int64_t built = code->object == NONE ? 0 : profile->objects.at[code->object].modified;
+    for (Id i = 0; i < code->place_count; i++) {
+        Id frame = profile->places.at[code->first_place + i].frame;
+        code->has_inlines |= profile->frames.at[frame].depth > 0;
+        for (; frame != NONE; frame = profile->frames.at[frame].inlined_into) {
+            File *file = &profile->files.at[profile->lines.at[profile->frames.at[frame].line].file];
+            if (!file->built || built < file->built) file->built = built;
+        }
+    }
+}
+
+void symbolise(Profile *profile, const Strings *debug_directories, const SourceSearch *sources) {
+    Id first_unsealed = profile->functions.count;
+    read_dwarf(profile, debug_directories);
+    for (Id id = 0; id < profile->codes.count; id++) {
+        if (profile->codes.at[id].function == NONE) use_recorded_lines(profile, id);
+        note_what_code_holds(profile, &profile->codes.at[id]);
+    }
+    mark_derived_functions(profile, first_unsealed, sources);
+    array_each(site, &profile->sites) if (site->frame == NONE) site->frame =
+        frame_at(profile, site->code, site->offset);
+    array_each(block, &profile->blocks) if (!block->piece_count) cut_into_pieces(profile, block);
+}

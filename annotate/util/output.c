@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "util/output.h"
+
+#include "util/path.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static ARRAY(char *) temporaries;
+static pid_t owner;
+
+static void remove_temporaries(void) {
+    if (getpid() != owner) return;
+    array_each(path, &temporaries) unlink(*path);
+}
+
+static FILE *open_temporary(Output *output, mode_t mode) {
+    char *directory = path_directory(output->target);
+    output->temporary = format_string("%s/.flamegrind-XXXXXX", directory);
+    free(directory);
+    int file = mkostemp(output->temporary, O_CLOEXEC);
+    if (file < 0) return NULL;
+    if (!owner) atexit(remove_temporaries);
+    if (owner != getpid()) temporaries.count = 0;
+    owner = getpid();
+    array_push(&temporaries, output->temporary);
+    fchmod(file, mode);
+    return fdopen(file, "w");
+}
+
+static mode_t usual_mode(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+Output output_open(const char *path) {
+    if (!path || strcmp(path, "-") == 0) return (Output){.file = stdout, .path = "standard output"};
+    Output output = {.path = path};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if ((exists && !S_ISREG(status.st_mode)) || starts_with(path, "/dev/std") ||
+        starts_with(path, "/dev/fd/")) {
+        output.file = fopen(path, "ae");
+    } else if (!exists || access(path, W_OK) == 0) {
+        output.target = exists ? realpath(path, NULL) : NULL;
+        if (!output.target) output.target = copy_string(path);
+        output.file = open_temporary(&output, exists ? status.st_mode & 0777 : usual_mode());
+    }
+    if (!output.file) fail("%s: cannot write it: %s", path, strerror(errno));
+    return output;
+}
+
+static void forget(Output *output) {
+    for (size_t i = 0; i < temporaries.count; i++)
+        if (temporaries.at[i] == output->temporary)
+            temporaries.at[i] = temporaries.at[--temporaries.count];
+    free(output->temporary);
+    free(output->target);
+}
+
+void output_close(Output *output) {
+    errno = 0;
+    bool failed = fflush(output->file) || ferror(output->file);
+    if (output->file != stdout && fclose(output->file)) failed = true;
+    if (failed || (output->temporary && rename(output->temporary, output->target)))
+        fail("%s: cannot write it: %s", output->path, errno ? strerror(errno) : "a write failed");
+    forget(output);
+}
+
+void output_discard(Output *output) {
+    if (output->file != stdout) fclose(output->file);
+    if (output->temporary) unlink(output->temporary);
+    forget(output);
+}

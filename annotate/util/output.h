@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* An output file that appears whole or not at all: it is written under a hidden name, and renamed.
+ * Whatever is not a regular file, such as /dev/stdout, is written directly. */
+#ifndef FLAMEGRIND_UTIL_OUTPUT_H
+#define FLAMEGRIND_UTIL_OUTPUT_H
+
+#include <stdio.h>
+
+typedef struct {
+    FILE *file;
+    const char *path;
+    char *target, *temporary;
+} Output;
+
+/* NULL and `-` are standard output. Fails where the path cannot be written. If the process exits
+ * before output_close(), the path is left as it was. */
+Output output_open(const char *path);
+
+/* Fails if any write did. */
+void output_close(Output *output);
+
+/* Leaves the path as it was. */
+void output_discard(Output *output);
+
+#endif
