@@ -6,10 +6,27 @@
 enum { USUAL_NODES = 30, PASSING_DISCOUNT = 16, EDGE_DISCOUNT = 2 };
 #define USUAL_PERCENT 0.5
 
-/* Your functions, those that they call and those that do the work count in full. Library code that
- * merely passes calls on counts for less, and where it is always inlined, for nothing. */
+/* What a library function's inclusive cost is worth: little, and nothing where it is always inlined
+ * or only leads up to all of your code. */
+static Cost passing_importance(const FunctionCost *it, bool inlined, Cost widest) {
+    if ((inlined && !it->calls) || it->inclusive >= widest) return 0;
+    return it->inclusive / PASSING_DISCOUNT;
+}
+
+/* The most that one of your functions holds, or no limit where they hold little of the run. */
+static Cost widest_of_mine(const Profile *profile, const FunctionCosts *functions) {
+    Cost widest = 0;
+    array_each(it, functions) {
+        if (profile->functions.at[it->function].mine && it->inclusive > widest)
+            widest = it->inclusive;
+    }
+    return widest > profile->selected.total / 2 ? widest : UINT64_MAX;
+}
+
+/* Your functions, those that they call and those that do the work count in full. */
 static Cost *importances(const Profile *profile, const FunctionCosts *functions,
                          const CallEdges *edges) {
+    Cost widest = widest_of_mine(profile, functions);
     Cost *from_mine = allocate(profile->functions.count, sizeof *from_mine);
     bool *inlined = allocate(profile->functions.count, sizeof *inlined);
     array_each(edge, edges) {
@@ -20,9 +37,9 @@ static Cost *importances(const Profile *profile, const FunctionCosts *functions,
     for (size_t i = 0; i < functions->count; i++) {
         const FunctionCost *it = &functions->at[i];
         const Function *function = &profile->functions.at[it->function];
-        Cost most = function->mine || function->kind != FUNCTION_CODE ? it->inclusive
-                    : inlined[it->function] && !it->calls             ? 0
-                                                          : it->inclusive / PASSING_DISCOUNT;
+        Cost most = function->mine || function->kind != FUNCTION_CODE
+                        ? it->inclusive
+                        : passing_importance(it, inlined[it->function], widest);
         if (it->self > most) most = it->self;
         importance[i] = from_mine[it->function] > most ? from_mine[it->function] : most;
     }
@@ -57,7 +74,10 @@ static Ids choose_nodes(const Report *report, CallGraph *graph, const CallEdges 
 /* The calls that remain once `dropped` are hidden, which pass through them with exact costs. */
 static CallEdges edges_without(Profile *profile, const Ids *dropped) {
     array_each(function, dropped) profile->functions.at[*function].hidden = true;
+    bool was_hiding = profile->selected.hiding;
+    profile->selected.hiding |= dropped->count > 0;
     CallEdges edges = call_edges(profile, false);
+    profile->selected.hiding = was_hiding;
     array_each(function, dropped) profile->functions.at[*function].hidden = false;
     return edges;
 }

@@ -69,29 +69,37 @@ static bool under_wsl(void) {
            (uname(&system) == 0 && strcasestr(system.release, "microsoft"));
 }
 
-static bool open_in_windows(const char *path) {
-    char windows_path[CAPTURED_LINE_SIZE];
-    if (start_with("wslview", path) == 0) return true;
-    if (!capture_first_line((const char *[]){"wslpath", "-w", path, NULL}, NULL, windows_path))
-        return false;
+static bool open_in_windows(const char *target) {
+    char translated[CAPTURED_LINE_SIZE];
+    if (start_with("wslview", target) == 0) return true;
+    if (*target == '/') {
+        if (!capture_first_line((const char *[]){"wslpath", "-w", target, NULL}, NULL, translated))
+            return false;
+        target = translated;
+    } else if (start_viewer((const char *[]){"rundll32.exe", "url.dll,FileProtocolHandler", target,
+                                             NULL}) == 0) {
+        return true; /* Explorer would split the URL at an equals sign. */
+    }
     /* Explorer's status is 1 even when all is well. */
-    return start_with("explorer.exe", windows_path) != NOT_STARTED ||
-           start_with("/mnt/c/Windows/explorer.exe", windows_path) != NOT_STARTED;
+    return start_with("explorer.exe", target) != NOT_STARTED ||
+           start_with("/mnt/c/Windows/explorer.exe", target) != NOT_STARTED;
 }
 
-static bool open_on_desktop(const char *path) {
-    return (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")) && start_with("xdg-open", path) == 0;
+static bool open_on_desktop(const char *target) {
+    return (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")) && start_with("xdg-open", target) == 0;
+}
+
+bool open_address(const char *url) {
+    if (open_in_chosen(url) || (under_wsl() && open_in_windows(url)) || open_on_desktop(url))
+        return true;
+    warning("found no browser to show %s: open it yourself, or set BROWSER", url);
+    return false;
 }
 
 bool open_picture(const char *path) {
     char *whole = realpath(path, NULL);
-    if (!whole) {
-        warning("cannot open %s: %s", path, strerror(errno));
-        return false;
-    }
-    bool opened =
-        open_in_chosen(whole) || (under_wsl() && open_in_windows(whole)) || open_on_desktop(whole);
-    if (!opened) warning("found no browser to show %s: open it yourself, or set BROWSER", whole);
+    if (!whole) warning("cannot open %s: %s", path, strerror(errno));
+    bool opened = whole && open_address(whole);
     free(whole);
     return opened;
 }

@@ -12,4 +12,7 @@ ComparisonView compare_svg, compare_html;
 /* --open: shows a finished file. Returns false, having said why, if it cannot. */
 bool open_picture(const char *path);
 
+/* The same for a URL. */
+bool open_address(const char *url);
+
 #endif

@@ -5,6 +5,7 @@
 #include "pictures/pictures.h"
 #include "util/text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 /* In pixels. web/svg.js lays the boxes out again by the same rules. */
@@ -79,6 +80,17 @@ static void put_tooltip(FILE *out, const Flame *flame, const FlameBox *box) {
     free(about);
 }
 
+/* Drops leading namespaces until the name fits, or has none left. */
+static const char *label_for(const char *name, int columns) {
+    while (text_width(name) > columns) {
+        const char *rest = name;
+        while (isalnum((unsigned char)*rest) || *rest == '_') rest++;
+        if (rest == name || !starts_with(rest, "::") || !rest[2] || rest[2] == '{') break;
+        name = rest + 2;
+    }
+    return name;
+}
+
 static void put_box(FILE *out, const Flame *flame, const FlameBox *box, Cost start) {
     Cost total = flame->boxes.at[0].width;
     double x = percent_of(start, total) * INNER / 100;
@@ -94,7 +106,7 @@ static void put_box(FILE *out, const Flame *flame, const FlameBox *box, Cost sta
     fprintf(out, "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" rx=\"2\"/>", x, y,
             width > 1.5 ? width - 1 : 0.5, ROW - 1);
     fprintf(out, "<text x=\"%.1f\" y=\"%d\">", x + LABEL_MARGIN, y + ROW - 6);
-    if (columns >= 3) put_xml(out, shown_name(box->shown), columns);
+    if (columns >= 3) put_xml(out, label_for(shown_name(box->shown), columns), columns);
     fputs("</text></g>\n", out);
 }
 

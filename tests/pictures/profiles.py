@@ -5,7 +5,7 @@ import re
 from collections import namedtuple
 
 LINES = 9
-LIBRARY_FILE = "/usr/src/library/sort.c"
+LIBRARY_FILE = "/usr/include/library/sort.h"
 
 # Each would end a script, a string, a CDATA section, a comment or a label if it were not escaped.
 NASTY = "</script><script>alert(1)</script>\"q\" 'a' ]]> <!-- &amp; &x; \\N \\"

@@ -48,7 +48,12 @@ class PictureCase(BrowserCase):
     def wheel(self, chart, share, amount):
         self.page.mouse.move(*self.point(chart, share, 0))
         self.page.mouse.wheel(0, amount)
-        self.page.waitForFunction("/zoom=|window=/.test(location.hash)")
+        self.await_fragment("zoom=|window=")
+
+    def await_fragment(self, pattern):
+        # The page's security policy forbids the eval that Playwright's waitForFunction needs.
+        poll = f"setInterval(() => /{pattern}/.test(location.hash) && done(), 10)"
+        self.page.evaluate(f"new Promise((done, fail) => ({poll}, setTimeout(fail, 30000)))")
 
     def keys(self, *keys):
         for key in keys:
@@ -77,7 +82,7 @@ class SvgInBrowser(PictureCase):
 
     def test_comparison_with_markup_in_the_dark(self):
         before, after = profiles.nasty(self.dir, 600), profiles.nasty(self.dir)
-        page = self.show("app.svg", f"--diff={before}", after, colorScheme="dark")
+        page = self.show("app.svg", "--full-names", f"--diff={before}", after, colorScheme="dark")
         page.click("[data-name^=name]")
         self.assertEqual(page.textContent("[data-name^=name] text"), NASTY_NAME)
         self.assertIn("+50.0%, 600 → 900 instructions", page.textContent("#details"))
@@ -115,7 +120,7 @@ class FlameGraph(PictureCase):
         self.assertEqual(page.textContent("#found"), "45.0% matched")
         self.assertNotEqual(self.pixel(0.1, 3), unmatched)
 
-        page.waitForFunction("location.hash.includes('search=sort')")
+        self.await_fragment("search=sort")
         page.reload()
         self.assertEqual((page.inputValue("#search"), self.tip(0.1, 2)[0]), ("sort", "emit"))
         self.keys("Escape", "i")
@@ -185,12 +190,12 @@ class Tables(PictureCase):
         self.assertIn("sink * 31", stir[-1])
 
     def test_markup_stays_text(self):
-        page = self.show("app.html", profiles.nasty(self.dir))
+        page = self.show("app.html", "--full-names", profiles.nasty(self.dir))
         self.assertEqual(page.textContent("#command"), f"./app {NASTY}")
         self.assertEqual(self.tip(0.5, 2)[0], NASTY_NAME)
         page.click("#tab-lines")
         row = self.rows("#table tbody tr")[0]
-        self.assertEqual(row[-3:], [NASTY_NAME, f"{NASTY_FILE}:1", NASTY_SOURCE])
+        self.assertEqual(row[-3:], [NASTY_NAME, f"{self.dir}/{NASTY_FILE}:1", NASTY_SOURCE])
         page.click("#tab-source")
         self.assertEqual(page.textContent("#listing .text"), NASTY_SOURCE)
         page.click("#tab-timeline")

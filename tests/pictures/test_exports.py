@@ -54,7 +54,7 @@ def trace_calls(text, thread, per_microsecond=1000):
 @needs("go")
 class Pprof(Case):
     def pprof(self, profile, *options):
-        self.annotate("-o", "out.pb.gz", profile)
+        self.annotate("--full-names", "-o", "out.pb.gz", profile)
         done = self.run_command("go", "tool", "pprof", *options, "out.pb.gz", capped=False)
         self.assertEqual(done.stderr, "")
         return done.stdout
@@ -106,7 +106,7 @@ class Folded(Case):
         titles = [title.text for title in ElementTree.fromstring(drawn.stdout).iter(f"{SVG}title")]
         self.assertEqual(len(titles), 4, titles)
         self.assertIn("all (1,000 samples, 100%)", titles)
-        self.assertIn("lambda 7 (600 samples, 60.00%)", titles)
+        self.assertRegex("\n".join(titles), r"lambda.7 \(600 samples, 60.00%\)")
 
 
 class Speedscope(Case):
@@ -115,7 +115,8 @@ class Speedscope(Case):
         self.assertEqual(speedscope_stacks(text), SAMPLE_STACKS)
 
     def test_markup_stays_text(self):
-        frames = json.loads(self.annotate("--speedscope", profiles.nasty(self.dir)))["shared"]
+        text = self.annotate("--speedscope", "--full-names", profiles.nasty(self.dir))
+        frames = json.loads(text)["shared"]
         wanted = {"name": NASTY_NAME, "file": f"{self.dir}/{NASTY_FILE}"}
         self.assertLessEqual(wanted.items(), frames["frames"][1].items())
 
@@ -170,7 +171,8 @@ class Trace(Case):
         self.assertEqual(self.calls_of(spans), inner + [("parse", 0, 100), ("main", 0, 100)])
 
     def test_markup_stays_text(self):
-        events = json.loads(self.annotate("--trace", profiles.nasty(self.dir)))["traceEvents"]
+        text = self.annotate("--trace", "--full-names", profiles.nasty(self.dir))
+        events = json.loads(text)["traceEvents"]
         names = {event["name"] for event in events if event["ph"] != "M"}
         self.assertEqual(names, {"main", NASTY_NAME, NASTY})
 

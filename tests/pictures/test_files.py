@@ -63,7 +63,7 @@ class Svg(Case):
     def test_markup_stays_text(self):
         before, after = profiles.nasty(self.dir, 800), profiles.nasty(self.dir)
         for options in ([], [f"--diff={before}"]):
-            texts = svg_texts(self.annotate("--svg", *options, after))
+            texts = svg_texts(self.annotate("--svg", "--full-names", *options, after))
             self.assertLessEqual({NASTY_NAME, f"./app {NASTY}"}, set(texts))
 
     def test_characters_that_xml_forbids(self):
@@ -145,7 +145,7 @@ class Dot(Case):
             self.assertTrue((self.dir / name).read_bytes().startswith(start), name)
 
     def test_markup_stays_text(self):
-        self.annotate("--dot", "-o", "g.svg", profiles.nasty(self.dir))
+        self.annotate("--dot", "--full-names", "-o", "g.svg", profiles.nasty(self.dir))
         texts = svg_texts((self.dir / "g.svg").read_text())
         self.assertIn(f"./app {NASTY}: 1,000 instructions", texts)
         self.assertIn(NASTY_NAME[:47] + "…", texts)

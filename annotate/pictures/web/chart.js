@@ -75,6 +75,15 @@ export class Chart {
     if (this.range) painter.range(this.range);
   }
 
+  /**
+   * Scrolls to the top, or nearly to `row` if that would otherwise be far down.
+   * @param {number} row
+   */
+  startAt(row) {
+    const isFarDown = row * ROW_HEIGHT > this.host.clientHeight / 2;
+    this.host.scrollTop = isFarDown ? (row - 2) * ROW_HEIGHT : 0;
+  }
+
   /** @param {number} row */
   reveal(row) {
     const { scrollTop, clientHeight } = this.host;

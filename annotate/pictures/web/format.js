@@ -44,13 +44,18 @@ export function signed(change, format) {
 }
 
 /**
- * The start of `text` in at most `room` characters, or nothing where too little would show.
- * @param {string} text
+ * A name in at most `room` characters, or nothing where too little would show. Its leading
+ * namespaces go first, and then its end. svg.c has the same rule.
+ * @param {string} name
  * @param {number} room
+ * @returns {string}
  */
-export function clipped(text, room) {
-  if (text.length <= room) return text;
-  return room < 3 ? "" : `${[...text].slice(0, Math.floor(room) - 1).join("")}…`;
+export function clipped(name, room) {
+  if (name.length <= room) return name;
+  if (room < 3) return "";
+  const bare = name.replace(/^\w+::(?=[^{])/, "");
+  if (bare !== name) return clipped(bare, room);
+  return `${[...name].slice(0, Math.floor(room) - 1).join("")}…`;
 }
 
 /**

@@ -70,8 +70,9 @@ export class Graph {
   show(tree, measure) {
     const { chart } = this;
     const wanted = searchedFrames();
-    if (tree !== this.tree || wanted !== this.searched) this.search(tree, wanted);
-    if (tree !== this.tree) chart.hovered = undefined;
+    const isNew = tree !== this.tree;
+    if (isNew || wanted !== this.searched) this.search(tree, wanted);
+    if (isNew) chart.hovered = undefined;
     Object.assign(this, { tree, measure, searched: wanted });
     chart.rows = tree.rows;
     chart.whole = { start: 0, end: Math.max(1, tree.data.total[0]) };
@@ -79,7 +80,8 @@ export class Graph {
     const previous = chart.selected;
     chart.selected = state.frame ? tree.nodes[parseInt(state.frame)] : undefined;
     chart.draw();
-    if (chart.selected !== previous) chart.reveal(chart.selected?.row ?? 0);
+    if (isNew) chart.startAt(state.inverted ? 0 : tree.firstRowOfYours());
+    if (chart.selected && chart.selected !== previous) chart.reveal(chart.selected.row);
   }
 
   /**

@@ -101,6 +101,7 @@ export function currentScope() {
  * @param {Measure} measure
  */
 export function exactCost(cost, { timed, event }) {
+  if (cost === 1 && event === "instructions") return "1 instruction";
   return `${timed ? duration(cost) : grouped(Math.round(cost))} ${event}`;
 }
 
@@ -133,4 +134,9 @@ export function lineText(file, line) {
 /** @param {Frame} frame */
 export function fullName(frame) {
   return frame.full ?? frame.name;
+}
+
+/** @param {Frame} frame */
+export function isYours(frame) {
+  return frame.paint.startsWith("mine");
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // A call tree laid out as the boxes of a flame graph.
 
-import { profile } from "./profile.js";
+import { isYours, profile } from "./profile.js";
 
 /** @import { Frame, TreeData } from "./profile.js" */
 /** @import { Box, Row } from "./painter.js" */
@@ -36,6 +36,12 @@ export class Tree {
       (this.rows[row] ??= { boxes: [] }).boxes.push(node);
       this.nodes.push(node);
     });
+  }
+
+  /** Where the widest path enters your code, below a runtime's long start. Else 0. */
+  firstRowOfYours() {
+    const firsts = this.rows.map((row) => row.boxes[0]);
+    return firsts.find((node) => node.start === 0 && isYours(node.frame))?.row ?? 0;
   }
 
   /**
