@@ -47,7 +47,7 @@ install-data-local:
 	done
 
 uninstall-hook:
-	rm -rf "$(DESTDIR)$(docdir)/docs"
+	rm -rf "$(DESTDIR)$(docdir)/docs" "$(DESTDIR)$(pkglibexecdir)"
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-valgrind=$(VALGRIND_ROOT)
 DISTRIBUTED_WHOLE = docs tests .ci .clang-format .clang-tidy .flake8 .gitattributes .gitignore \

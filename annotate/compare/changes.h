@@ -34,6 +34,12 @@ static inline Side line_side(const LineChange *line) {
     return line->place[AFTER].file == NONE ? BEFORE : AFTER;
 }
 
+/* `file:line` on that side. The caller frees it. */
+char *line_change_place(const Comparison *comparison, const LineChange *line);
+
+/* A file's lines, or NULL unless they are known to be those that were compiled. */
+const Strings *text_as_built(const Report *report, Id file);
+
 typedef struct {
     Id routine, parent; /* both NONE for the root */
     uint32_t depth;
@@ -47,8 +53,15 @@ typedef ARRAY(NodeChange) TreeChanges;
 /* Both call trees merged, whole. */
 TreeChanges tree_changes(const Comparison *comparison, bool inverted);
 
-/* The nodes that changed by `least` or more, and their ancestors. They are in depth-first order,
- * the greatest change first among siblings. */
-TreeChanges changed_subtree(const TreeChanges *tree, Cost least);
+typedef struct {
+    Cost least;     /* leave out nodes that changed by less */
+    size_t most;    /* take the greatest changes until there are this many nodes */
+    bool libraries; /* keep the insides of library calls that are wholly new or gone */
+} TreeLimits;
+
+/* The nodes that changed, and their ancestors. They are in depth-first order, the greatest change
+ * first among siblings. `left_out` counts those that only `most` excluded. */
+TreeChanges changed_subtree(const Comparison *comparison, const TreeChanges *tree,
+                            TreeLimits limits, size_t *left_out);
 
 #endif

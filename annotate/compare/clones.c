@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "compare/clones.h"
 
-#include "analyse/names.h"
+#include "analyse/abridge.h"
 #include "compare/pairing.h"
 
 void merge_clones(Profile *profile) {
@@ -17,7 +17,9 @@ void merge_clones(Profile *profile) {
         Id file = profile->lines.at[function->line].file;
         Key key = key_with(key_of_text(function->name), key_pair(function->object, file));
         merged[id] = map_intern(&first_by_key, key, id);
-        if (merged[id] != id) function->hidden = true;
+        if (merged[id] == id) continue;
+        function->kind = FUNCTION_STUB;
+        function->hidden = true;
     }
     array_each(code, &profile->codes) code->function = merged[code->function];
     array_each(frame, &profile->frames) frame->function = merged[frame->function];

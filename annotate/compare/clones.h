@@ -6,7 +6,7 @@
 #include "model/model.h"
 
 /* Makes `f`, `f.constprop.0` and `f.isra.0` one function, named `f`. Nothing refers to the others
- * afterwards, and they are marked hidden. */
+ * afterwards, and they become stubs, which no view names. */
 void merge_clones(Profile *profile);
 
 #endif

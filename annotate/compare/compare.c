@@ -7,7 +7,8 @@
 #include "compare/diff_views.h"
 #include "compare/verdict.h"
 #include "pictures/pictures.h"
-#include "util/text.h"
+
+#include <sys/stat.h>
 
 static ComparisonView *comparison_view(const View *view) {
     static const struct {
@@ -74,6 +75,24 @@ static void select_side(Profile *profile, const Options *options, const char *ev
     merge_clones(profile);
 }
 
+static bool same_file(const char *one, const char *other) {
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* Unless the user named it twice, this means that the new run left no profile of its own. */
+static void refuse_self_comparison(const Report *report) {
+    array_each(base, &report->options->diff) {
+        array_each(input, &report->profile->inputs) {
+            if (same_file(*base, input->path))
+                fail("%s would be compared with itself; record the new run in another file, and "
+                     "name that",
+                     *base);
+        }
+    }
+}
+
 /* Made anew, because merging clones changes names. */
 static Report report_like(const Report *model, Profile *profile) {
     Report report = report_new(profile, model->options, model->out);
@@ -100,9 +119,9 @@ int compare_report(const Report *report) {
         fail("--markdown goes with the summary, --lines, --functions or --tree, not --%s",
              options->view->name);
 
-    Options base_options = *options;
-    base_options.seal = false;
-    Profile *base = load_unselected(&options->diff, &base_options);
+    if (options->implied_profiles || options->out_file) refuse_self_comparison(report);
+
+    Profile *base = load_unselected(&options->diff, options);
     const char *event = compared_event(report->profile, options);
     select_side(report->profile, options, event);
     select_side(base, options, event);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "compare/comparison.h"
 
+#include "analyse/abridge.h"
 #include "compare/pairing.h"
 #include "util/text.h"
 
@@ -118,11 +119,12 @@ static Key name_and_object(const void *data, Side side, Id function) {
 }
 
 /* For a function whose parameters or template arguments changed. */
-static Key brief_name_and_file(const void *data, Side side, Id function) {
-    const Matcher *matcher = data;
+static Key bare_name_and_file(const void *data, Side side, Id function) {
     if (name(data, side, function) == NO_KEY) return NO_KEY;
-    Key key = key_of_text(brief_name(matcher->side[side]->names, function));
-    return with_file(key, matcher, side, function);
+    char *bare = bare_name(profile_on(data, side)->functions.at[function].name);
+    Key key = key_of_text(bare);
+    free(bare);
+    return with_file(key, data, side, function);
 }
 
 static void pair_functions(Matcher *matcher) {
@@ -136,7 +138,7 @@ static void pair_functions(Matcher *matcher) {
     pair_in_order(functions, whole_shape, matcher);
     pair_unique(functions, entry_shape, matcher);
     pair_in_order(functions, any_name, matcher);
-    pair_unique(functions, brief_name_and_file, matcher);
+    pair_unique(functions, bare_name_and_file, matcher);
 }
 
 static void list_routines(Comparison *comparison, const Pairing *functions) {

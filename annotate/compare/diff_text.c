@@ -9,7 +9,7 @@
 /* In percent. A different directory or environment moves counts by less than the first. */
 static const double usual_threshold = 0.01, usual_tree_threshold = 0.5;
 
-enum { SUMMARY_LINES = 8, SUMMARY_FUNCTIONS = 8, USUAL_ROWS = 30, TREE_ROWS = 100 };
+enum { SUMMARY_LINES = 6, SUMMARY_FUNCTIONS = 6, USUAL_ROWS = 30, TREE_ROWS = 50 };
 
 static double threshold(const Comparison *comparison, double usual_percent) {
     double given = comparison->side[AFTER]->options->threshold;
@@ -34,7 +34,7 @@ static void print_totals(const Comparison *comparison) {
     const char *command = profile_command(report->profile);
     const char *base_command = profile_command(comparison->side[BEFORE]->profile);
     const Strings *base = &report->options->diff;
-    page_sentence(report, STYLE_STRONG, "%s%s%s %s -> %s: %s (%s)", command, command[0] ? ": " : "",
+    page_sentence(report, STYLE_STRONG, "%s%s%s %s → %s: %s (%s)", command, command[0] ? ": " : "",
                   selected_event(report->profile)->name, report_cost(report, total[BEFORE]).text,
                   report_cost(report, total[AFTER]).text, signed_cost(comparison, total).text,
                   signed_share(comparison, total).text);
@@ -94,42 +94,47 @@ static void print_rest(const Comparison *comparison, const char *noun, size_t sh
         page_sentence(report, STYLE_PLAIN, "No %s changed by %g%% of the total or more.", noun,
                       threshold(comparison, usual_threshold));
     if (rest->count)
-        page_sentence(report, STYLE_FAINT, "%s smaller change%s: %s", grouped(rest->count).text,
-                      rest->count == 1 ? "" : "s", signed_cost(comparison, rest->cost).text);
+        page_sentence(report, STYLE_FAINT, "%s: %s", counted(rest->count, "smaller change").text,
+                      signed_cost(comparison, rest->cost).text);
 }
 
 /* Lines */
 
-static const char *line_text(const Comparison *comparison, const LineChange *line, Side side) {
+static const char *side_text(const Comparison *comparison, const LineChange *line, Side side) {
     const Line *place = &line->place[side];
     if (place->file == NONE) return "";
-    const SourceText *text = source_text(comparison->side[side]->sources, place->file);
-    if (!text || text->newer || place->number - 1 >= text->lines.count) return "";
-    const char *source = text->lines.at[place->number - 1];
+    if (!place->number) return "(at no known line)";
+    const Strings *text = text_as_built(comparison->side[side], place->file);
+    if (!text || place->number > text->count) return "";
+    const char *source = text->at[place->number - 1];
     return source + strspn(source, " ");
 }
 
+enum { SOURCE_COLUMN = 6 };
+
+/* Without a column for it, the source goes under its row. */
+static void add_source(PageTable *table, const char *label, const char *text, bool first) {
+    bool has_column = table->column_count > SOURCE_COLUMN;
+    char *labelled = format_string("%-*s%s", label[0] || !has_column ? 6 : 0, label, text);
+    if (has_column && first)
+        page_cell(table, STYLE_PLAIN, labelled);
+    else if (label[0] || text[0])
+        page_note(table, has_column ? SOURCE_COLUMN : 0, labelled);
+    free(labelled);
+}
+
 static void line_row(PageTable *table, const Comparison *comparison, const LineChange *line) {
-    enum { LINE_COLUMN = 4 };
     Side side = line_side(line);
-    const char *text = line_text(comparison, line, side);
-    const char *old_text = line_text(comparison, line, BEFORE);
-    Arena arena = {0};
+    char *place = line_change_place(comparison, line);
     change_cells(table, comparison, line->own);
-    page_cell(table, STYLE_PLACE,
-              arena_format(&arena, "%s:%u",
-                           short_path(comparison->side[side]->names, line->place[side].file),
-                           line->place[side].number));
+    page_cell(table, STYLE_PLACE, place);
     page_cell(table, STYLE_PLAIN, routine_short_name(comparison, line->routine));
-    const char *mark = side == BEFORE ? "gone: " : "";
-    if (table->column_count > LINE_COLUMN + 2)
-        page_cell(table, STYLE_PLAIN, arena_format(&arena, "%s%s", text[0] ? mark : "", text));
-    else if (text[0])
-        page_note(table, 1, arena_format(&arena, "%s%s", mark[0] ? mark : "      ", text));
+    free(place);
+    const char *text = side_text(comparison, line, side);
+    const char *old_text = side_text(comparison, line, BEFORE);
+    add_source(table, side == BEFORE ? "gone:" : "", text, true);
     if (text[0] && old_text[0] && strcmp(text, old_text) != 0)
-        page_note(table, table->column_count > LINE_COLUMN + 2 ? LINE_COLUMN + 2 : 1,
-                  arena_format(&arena, "was:  %s", old_text));
-    arena_free(&arena);
+        add_source(table, "was:", old_text, false);
 }
 
 static void print_lines(const Comparison *comparison, size_t usual_rows) {
@@ -173,17 +178,17 @@ static const char *presence(const Cost inclusive[SIDES]) {
     return inclusive[AFTER] ? "" : " (gone)";
 }
 
-static void name_cell(PageTable *table, const Comparison *comparison, Id routine, int indent,
+static void name_cell(PageTable *table, const Comparison *comparison, Id routine, uint32_t indent,
                       const Cost inclusive[SIDES]) {
-    char *name = format_string("%*s%s%s", indent, "", routine_short_name(comparison, routine),
-                               presence(inclusive));
-    page_cell(table, STYLE_PLAIN, name);
+    char *name =
+        format_string("%s%s", routine_short_name(comparison, routine), presence(inclusive));
+    page_indented_cell(table, indent, name);
     free(name);
 }
 
 static void print_functions(const Comparison *comparison, size_t usual_rows) {
     static const Column columns[] = {
-        CHANGE_COLUMNS, {"inclusive", .right = true}, {"function", .cut = CUT_MIDDLE, .least = 16}};
+        CHANGE_COLUMNS, {"inclusive", .right = true}, {"function", .cut = CUT_START, .least = 16}};
     const Report *report = comparison->side[AFTER];
     FunctionChanges functions = function_changes(comparison);
     size_t shown = 0, top = report_top(report, usual_rows);
@@ -227,13 +232,16 @@ void compare_functions(const Comparison *comparison) {
 }
 
 void compare_tree(const Comparison *comparison) {
-    static const Column columns[] = {CHANGE_COLUMNS, {"function", .least = 20}};
+    static const Column columns[] = {CHANGE_COLUMNS, {"function", .cut = CUT_START, .least = 20}};
     const Report *report = comparison->side[AFTER];
     bool inverted = report->options->inverted;
     TreeChanges whole = tree_changes(comparison, inverted);
-    TreeChanges tree = changed_subtree(&whole, least_change(comparison, usual_tree_threshold));
-    size_t changed = tree.count - 1, top = report_top(report, TREE_ROWS);
-    size_t shown = changed < top ? changed : top;
+    TreeLimits limits = {least_change(comparison, usual_tree_threshold),
+                         report_top(report, TREE_ROWS),
+                         .libraries = inverted || report->options->threshold >= 0};
+    size_t left_out;
+    TreeChanges tree = changed_subtree(comparison, &whole, limits, &left_out);
+    size_t shown = tree.count - 1;
 
     print_totals(comparison);
     page_title(report, inverted ? "Functions and their callers, by change in cost"
@@ -242,18 +250,21 @@ void compare_tree(const Comparison *comparison) {
         PageTable table = page_table(report, columns, COUNT_OF(columns));
         for (const NodeChange *node = tree.at + 1; node <= tree.at + shown; node++) {
             change_cells(&table, comparison, node->inclusive);
-            name_cell(&table, comparison, node->routine, (int)node->depth - 1, node->inclusive);
+            name_cell(&table, comparison, node->routine, node->depth - 1, node->inclusive);
         }
         page_table_end(&table);
     }
-    if (shown < changed)
-        page_sentence(report, STYLE_FAINT, "%s more rows: use --top=0 or a higher --threshold.",
-                      grouped(changed - shown).text);
-    page_sentence(
-        report, STYLE_FAINT,
-        shown ? "Calls that changed by less than %g%% of the total count in the row above them."
-              : "No call changed by %g%% of the total or more.",
-        threshold(comparison, usual_tree_threshold));
+    if (left_out)
+        page_sentence(report, STYLE_FAINT, "Left out: %s, which --top=0 shows.",
+                      counted(left_out, "smaller change").text);
+    double percent = threshold(comparison, usual_tree_threshold);
+    if (shown)
+        page_sentence(report, STYLE_FAINT,
+                      "Changes below %g%% of the total%s count in their parent's row.", percent,
+                      limits.libraries ? "" : ", and inside new or gone library calls,");
+    else
+        page_sentence(report, STYLE_PLAIN, "No call changed by %g%% of the total or more.",
+                      percent);
     array_free(&tree);
     array_free(&whole);
 }

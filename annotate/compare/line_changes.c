@@ -12,7 +12,7 @@ typedef struct {
     Cost own, inclusive;
     Key text;      /* NO_KEY where unknown */
     bool aligned;  /* its file's text is known on both sides */
-    Key neighbour; /* its distance from the matched line above it in the function */
+    Key neighbour; /* its distance from the nearest matched line in one direction */
 } Row;
 
 typedef struct {
@@ -21,7 +21,14 @@ typedef struct {
     Pairing pairing;
 } Matcher;
 
-static const Strings *text_as_built(const Report *report, Id file) {
+char *line_change_place(const Comparison *comparison, const LineChange *line) {
+    Side side = line_side(line);
+    const char *path = short_path(comparison->side[side]->names, line->place[side].file);
+    uint32_t number = line->place[side].number;
+    return number ? format_string("%s:%u", path, number) : copy_string(path);
+}
+
+const Strings *text_as_built(const Report *report, Id file) {
     const SourceText *text = source_text(report->sources, file);
     return text && !text->newer ? &text->lines : NULL;
 }
@@ -135,20 +142,31 @@ static Key distance_from_neighbour(const void *data, Side side, Id item) {
     return row_at(data, side, item)->neighbour;
 }
 
-static void note_neighbours(Matcher *matcher, Side side) {
-    const Row *above = NULL;
-    Id pair = NONE;
-    for (Id item = 0; item < matcher->rows[side].count; item++) {
+static Key routine_alone(const void *data, Side side, Id item) {
+    return routine_if_unaligned(row_at(data, side, item));
+}
+
+static void note_neighbours(Matcher *matcher, Side side, bool downwards) {
+    const Row *matched = NULL;
+    Id pair = NONE, count = (Id)matcher->rows[side].count;
+    for (Id i = 0; i < count; i++) {
+        Id item = downwards ? i : count - 1 - i;
         Row *row = &matcher->rows[side].at[item];
         Id partner = matcher->pairing.partner[side][item];
+        row->neighbour = NO_KEY;
         if (partner != NONE) {
-            above = row;
+            matched = row;
             pair = side == AFTER ? item : partner;
-        } else if (above && above->routine == row->routine) {
-            uint32_t distance = row->place.number - above->place.number;
+        } else if (matched && matched->routine == row->routine) {
+            uint32_t distance = row->place.number - matched->place.number;
             row->neighbour = key_with(routine_if_unaligned(row), key_pair(pair, distance));
         }
     }
+}
+
+static void pair_by_neighbours(Matcher *matcher, bool downwards) {
+    for (Side side = BEFORE; side < SIDES; side++) note_neighbours(matcher, side, downwards);
+    pair_unique(&matcher->pairing, distance_from_neighbour, matcher);
 }
 
 static void pair_rows(Matcher *matcher) {
@@ -161,9 +179,10 @@ static void pair_rows(Matcher *matcher) {
 
     pair_in_order(pairing, place_and_cost, matcher);
     pair_in_order(pairing, routine_and_cost, matcher);
-    for (Side side = BEFORE; side < SIDES; side++) note_neighbours(matcher, side);
-    pair_unique(pairing, distance_from_neighbour, matcher);
+    pair_by_neighbours(matcher, true);
+    pair_by_neighbours(matcher, false);
     pair_unique(pairing, place_in_routine, matcher);
+    pair_unique(pairing, routine_alone, matcher);
 }
 
 static void fill_side(LineChange *change, Side side, const Row *row) {

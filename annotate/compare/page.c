@@ -3,7 +3,7 @@
 
 #include <stdarg.h>
 
-/* Names and paths must not become markup, links or mentions. A comment ends a word invisibly. */
+/* Names and paths must not become markup or mentions. A comment ends a word invisibly. */
 static void put_prose(FILE *out, const char *text) {
     for (uint32_t character; (character = text_next(&text));) {
         if (character < 128 && strchr("\\`*_[]<>&|~$", (int)character)) fputc('\\', out);
@@ -84,6 +84,21 @@ void page_cell(PageTable *table, Style style, const char *text) {
     }
     table->next_column = (table->next_column + 1) % table->column_count;
     fputs(table->next_column ? " " : " |\n", out);
+}
+
+void page_indented_cell(PageTable *table, uint32_t depth, const char *text) {
+    uint32_t room = table->report->width > 80 ? (uint32_t)table->report->width - 64 : 16;
+    char *indent = depth < room
+                       ? format_string("%*s", (int)depth, "")
+                       : format_string("+%u %*s", depth - depth % room, (int)(depth % room), "");
+    if (table->terminal) {
+        table_indented_cell(table->terminal, indent, STYLE_PLAIN, text);
+    } else {
+        char *indented = format_string("%s%s", indent, text);
+        page_cell(table, STYLE_PLAIN, indented);
+        free(indented);
+    }
+    free(indent);
 }
 
 void page_note(PageTable *table, size_t column, const char *text) {

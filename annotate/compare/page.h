@@ -22,6 +22,9 @@ PageTable page_table(const Report *report, const Column *columns, size_t count);
 /* Adds the next cell. In Markdown, those that are not aligned to the right are set as code. */
 void page_cell(PageTable *table, Style style, const char *text);
 
+/* The same for a node of a tree. Depths that would not fit are given as a number. */
+void page_indented_cell(PageTable *table, uint32_t depth, const char *text);
+
 /* Between rows, adds a remark under one column. */
 void page_note(PageTable *table, size_t column, const char *text);
 

@@ -35,33 +35,60 @@ TreeChanges tree_changes(const Comparison *comparison, bool inverted) {
     return merged;
 }
 
-static Ids changed_nodes(const TreeChanges *tree, Cost least) {
-    Ids nodes = {0};
-    bool *above_a_change = allocate(tree->count, sizeof(bool));
-    for (Id id = (Id)tree->count; id-- > 1;) {
-        const NodeChange *node = &tree->at[id];
-        if (!above_a_change[id] && change_size(node->inclusive) < least) continue;
-        above_a_change[node->parent] = true;
-        array_push(&nodes, id);
-    }
-    free(above_a_change);
-    return nodes;
+static bool is_library(const Comparison *comparison, const NodeChange *node) {
+    if (node->routine == NONE) return false;
+    Side side = routine_side(comparison, node->routine);
+    Id function = comparison->routines.at[node->routine].function[side];
+    return !comparison->side[side]->profile->functions.at[function].mine;
 }
 
-static int least_change_first(const void *left, const void *right, void *data) {
+static bool is_worth_showing(const Comparison *comparison, const TreeChanges *tree, Id id,
+                             TreeLimits limits) {
+    const NodeChange *node = &tree->at[id], *parent = &tree->at[node->parent];
+    if (change_size(node->inclusive) < limits.least) return false;
+    return limits.libraries || (parent->inclusive[BEFORE] && parent->inclusive[AFTER]) ||
+           !is_library(comparison, parent) || !is_library(comparison, node);
+}
+
+static int greatest_change_first(const void *left, const void *right, void *data) {
     const NodeChange *nodes = data;
     Id a = *(const Id *)left, b = *(const Id *)right;
-    int order = change_order(nodes[b].inclusive, nodes[a].inclusive);
-    return order ? order : ORDER(b, a);
+    int order = change_order(nodes[a].inclusive, nodes[b].inclusive);
+    return order ? order : ORDER(a, b);
 }
 
-TreeChanges changed_subtree(const TreeChanges *tree, Cost least) {
-    Ids nodes = changed_nodes(tree, least);
-    array_sort(&nodes, least_change_first, tree->at);
+static Ids shown_nodes(const Comparison *comparison, const TreeChanges *tree, TreeLimits limits,
+                       size_t *left_out) {
+    Ids changed = {0}, shown = {0};
+    for (Id id = 1; id < tree->count; id++)
+        if (is_worth_showing(comparison, tree, id, limits)) array_push(&changed, id);
+    array_sort(&changed, greatest_change_first, tree->at);
+    bool *is_shown = allocate(tree->count, sizeof(bool));
+    *left_out = 0;
+    array_each(node, &changed) {
+        if (shown.count >= limits.most) {
+            *left_out += !is_shown[*node];
+            continue;
+        }
+        for (Id id = *node; id > 0 && !is_shown[id]; id = tree->at[id].parent) {
+            is_shown[id] = true;
+            array_push(&shown, id);
+        }
+    }
+    free(is_shown);
+    array_free(&changed);
+    array_sort(&shown, greatest_change_first, tree->at);
+    return shown;
+}
+
+TreeChanges changed_subtree(const Comparison *comparison, const TreeChanges *tree,
+                            TreeLimits limits, size_t *left_out) {
+    Ids nodes = shown_nodes(comparison, tree, limits, left_out);
     Id *first_child = allocate_ids(tree->count), *next_sibling = allocate_ids(tree->count);
-    array_each(node, &nodes) {
-        next_sibling[*node] = first_child[tree->at[*node].parent];
-        first_child[tree->at[*node].parent] = *node;
+    for (size_t i = nodes.count; i-- > 0;) {
+        Id node = nodes.at[i], parent = tree->at[node].parent;
+        next_sibling[node] = first_child[parent];
+        first_child[parent] = node;
     }
 
     TreeChanges subtree = {0};

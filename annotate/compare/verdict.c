@@ -47,11 +47,11 @@ static int name_lines(const Comparison *comparison, FILE *out) {
     LineChanges lines = line_changes(comparison);
     array_each(line, &lines.rows) {
         if (named == CULPRITS || !is_culprit(comparison, line->own)) continue;
-        const Line *place = &line->place[AFTER];
-        fprintf(out, "%s%s:%u in %s (%s)", named++ ? ", " : "",
-                short_path(comparison->side[AFTER]->names, place->file), place->number,
+        char *place = line_change_place(comparison, line);
+        fprintf(out, "%s%s in %s (%s)", named++ ? ", " : "", place,
                 routine_short_name(comparison, line->routine),
                 signed_cost(comparison, line->own).text);
+        free(place);
     }
     array_free(&lines.rows);
     return named;

@@ -57,7 +57,7 @@ class Matching(Figures):
         expected = [("less", 900, 100), ("gone", 300, 0), ("new", 0, 50), ("same", 5000, 5000)]
         self.assertEqual(self.self_costs(), expected + [("main", 0, 0)])
         text = self.diff("--functions").stdout
-        self.assertIn("6,200 -> 5,150: -1,050 (-16.9%)", text)
+        self.assertIn("6,200 → 5,150: -1,050 (-16.9%)", text)
         self.assertRegex(text, r"-800 .* less\n.*-300 .* gone \(gone\)\n.*\+50 .* new \(new\)\n")
         self.assertNotIn("same", text)
         self.assertIn("2 smaller changes: -250", self.diff("--functions", "--top=1").stdout)
@@ -112,7 +112,7 @@ class Gate(Figures):
             (callgrind({}), [], "no instructions"),
             (callgrind({"a": 0}), [], "no instructions"),
             (callgrind(good, "Time"), [], "no event 'instructions'"),
-            (callgrind({"b": 100}), ["--focus=a"], "matches no"),
+            (callgrind({"b": 100}), ["--focus=a"], "no function"),
             (callgrind({"a": 0, "b": 100}), ["--focus=a"], "--focus=a|no instructions"),
             (SAMPLED, [], "sampled"),
         ):
@@ -134,6 +134,13 @@ class Gate(Figures):
         self.assertRegex(text, r"(?i)Before: .*sampled")
         self.assertIn("+50.0%", text)
         self.assertIn("sampled", self.diff("--fail-above=99", "--event=cpu", status=2).stderr)
+
+    def test_the_newest_profile_is_not_its_own_base(self):
+        (self.dir / "flamegrind.out.1").write_text(callgrind({"a": 100}))
+        options = "--diff=flamegrind.out.1", "--fail-above=1"
+        done = self.run_command("flamegrind_annotate", *options, status=2)
+        self.assertIn("compared with itself", done.stderr)
+        self.annotate(*options, "flamegrind.out.1")
 
     def test_bad_limits(self):
         self.write({"a": 100}, {"a": 200})
