@@ -80,8 +80,10 @@ static void put_qualified_type(Out *out, Slice inside, Manner manner) {
     while (goes_on(type, "&") || goes_on(type, "mut ") || goes_on(type, "dyn "))
         type.at += *type.at == '&' ? 1 : 4;
     manner.depth++;
+    Slice trait = {type.end + (has_trait ? strlen(" as ") : 0), inside.end};
+    type.end = find_outside(type, " + ");
     if (has_trait && type.end - type.at <= 1)
-        abridge(out, (Slice){type.end + 4, inside.end}, manner);
+        abridge(out, trait, manner);
     else if (goes_on(type, "[") && type.end - type.at > 2)
         put(out, "slice", 5);
     else if (goes_on(type, "("))
@@ -106,14 +108,21 @@ static void put_angles(Out *out, Slice *name, Manner manner) {
 static void put_operator(Out *out, Slice *name) {
     const char *start = name->at;
     name->at += strlen("operator");
-    if (goes_on(*name, "()") || goes_on(*name, "[]")) {
-        name->at += 2;
-    } else if (goes_on(*name, " new") || goes_on(*name, " delete")) {
+    static const char *const symbols[] = {"()", "[]", "<=>", "<<=", ">>=", "->*", "<<",
+                                          ">>", "->", "++",  "--",  "&&",  "||"};
+    for (size_t i = 0; i < COUNT_OF(symbols) && name->at == start + strlen("operator"); i++)
+        if (goes_on(*name, symbols[i])) name->at += strlen(symbols[i]);
+    if (name->at > start + strlen("operator")) {
+        put(out, start, name->at - start);
+        return;
+    }
+    if (goes_on(*name, " new") || goes_on(*name, " delete")) {
         while (name->at < name->end && *name->at != '(') name->at++;
     } else if (goes_on(*name, " ")) {
         name->at++;
-    } else {
-        while (name->at < name->end && strchr("+-*/%^&|~!=<>,", *name->at)) name->at++;
+    } else if (name->at < name->end && strchr("+-*/%^&|~!=<>,", *name->at)) {
+        name->at++;
+        name->at += goes_on(*name, "=");
     }
     put(out, start, name->at - start);
 }
@@ -173,11 +182,31 @@ static void abridge(Out *out, Slice name, Manner manner) {
     }
 }
 
+/* Other languages' names and assembler labels may hold anything, and are left alone. */
+static bool is_well_formed(Slice name) {
+    int depth = 0;
+    char ignored[16];
+    if (memmem(name.at, name.end - name.at, "</", 2)) return false;
+    while (name.at < name.end && depth >= 0) {
+        if (goes_on(name, "operator") && !is_word(name.at[strlen("operator")]) &&
+            !goes_on(name, "operator ")) {
+            put_operator(&(Out){ignored, ignored}, &name);
+        } else if (goes_on(name, "->")) {
+            name.at += 2;
+        } else {
+            depth += (strchr("<([{", *name.at) != NULL) - (strchr(">)]}", *name.at) != NULL);
+            name.at++;
+        }
+    }
+    return !depth;
+}
+
 static char *abridged(const char *name, Manner manner) {
     size_t length = name_length_without_clone(name);
     char *text = allocate(2 * length + 16, 1);
     Out out = {text, text};
-    abridge(&out, (Slice){name, name + length}, manner);
+    Slice whole = {name, name + length};
+    if (is_well_formed(whole)) abridge(&out, whole, manner);
     if (out.at == text) put(&out, name, length);
     *out.at = '\0';
     return text;

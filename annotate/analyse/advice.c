@@ -82,6 +82,8 @@ static void advise_on_note(Adviser *adviser, const Note *note) {
             note->text);
     } else if (strcmp(note->kind, "left-open") == 0) {
         SAY(adviser, "The region \"%s\" was left open; add its FLAMEGRIND_END.", note->text);
+    } else if (strcmp(note->kind, "marks-dropped") == 0) {
+        SAY(adviser, "The timeline reached its budget and dropped some marks.");
     } else if (strcmp(note->kind, "unmatched-pattern") == 0) {
         char *nearest = nearest_names(adviser->profile, note->text);
         SAY(adviser, "No function matched the pattern \"%s\"%s%s.", note->text,

@@ -2,7 +2,7 @@
 #include "analyse/lines.h"
 
 #include "analyse/charge.h"
-#include "analyse/instructions.h"
+#include "analyse/executions.h"
 #include "analyse/walk.h"
 
 #include <string.h>
@@ -88,27 +88,14 @@ static void add_inclusive(Lines *lines) {
     array_free(&costs);
 }
 
-/* Each inlined or instantiated copy of a line counts by its most executed instruction. */
 static void add_executions(Lines *lines) {
     const Profile *profile = lines->profile;
-    Flow flow = flow_new(profile);
-    Instructions instructions = {0};
-    uint64_t *most = allocate(profile->frames.count, sizeof *most);
-    for (Id code = 0; code < profile->codes.count; code++) {
-        if (!profile->codes.at[code].place_count) continue;
-        code_instructions(profile, &flow, code, &instructions);
-        array_each(instruction, &instructions) if (instruction->count > most[instruction->frame])
-            most[instruction->frame] = instruction->count;
-        array_each(instruction, &instructions) {
-            Id row = lines->row_of_frame[instruction->frame];
-            if (row != NONE && lines->profile->lines.at[lines->result.rows.at[row].line].number)
-                lines->result.rows.at[row].executions += most[instruction->frame];
-            most[instruction->frame] = 0;
-        }
-    }
-    free(most);
-    array_free(&instructions);
-    flow_free(&flow);
+    uint64_t *executions = frame_executions(profile);
+    for (Id frame = 0; frame < profile->frames.count; frame++)
+        if (lines->row_of_frame[frame] != NONE &&
+            profile->lines.at[profile->frames.at[frame].line].number)
+            lines->result.rows.at[lines->row_of_frame[frame]].executions += executions[frame];
+    free(executions);
 }
 
 static int costliest_first(const void *a, const void *b, void *data) {

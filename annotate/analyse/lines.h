@@ -10,7 +10,7 @@ typedef struct {
     Id function; /* the one that spends most there */
     Cost own;    /* 0 unless it is your code */
     Cost self, inclusive;
-    uint64_t executions; /* of its most executed instruction; 0 where unknown */
+    uint64_t executions; /* see analyse/executions.h; 0 where unknown */
 } LineCost;
 
 typedef struct {

@@ -61,6 +61,7 @@ static void locate(const Nest *nest, Members members, Id head, Loop *loop) {
             first = line;
     }
     loop->function = frame->function;
+    loop->inline_depth = frame->depth;
     loop->line = first == NONE ? frame->line : first;
     loop->last_line = lines[loop->line].file == file && last ? last : lines[loop->line].number;
     loop->address = nest->graph->nodes.at[head].offset;
@@ -96,9 +97,29 @@ static uint64_t exits_before_body(const Nest *nest, Members members, Id head, co
     return 0;
 }
 
-static void add_loop(Nest *nest, Members members, uint32_t depth) {
+/* A compiler may split one loop into an inner cycle for its common path and an outer one for the
+ * rest of its body. Two loops written on one line differ: the outer one has no body of its own. */
+static bool is_split_from_parent(const Nest *nest, Members members, const Loop *loop) {
+    const Loop *parent = loop->parent == NONE ? NULL : &nest->loops->at[loop->parent];
+    const Line *lines = nest->profile->lines.at;
+    if (!parent || parent->line != loop->line || parent->inline_depth != loop->inline_depth ||
+        !lines[loop->line].number)
+        return false;
+    for (Id node = 0; node < nest->graph->nodes.count; node++) {
+        if (members.first < members.end && *members.first == node) {
+            members.first++;
+        } else if (nest->loop_of[node] == loop->parent && nest->graph->ends[node]) {
+            Line line = lines[line_at_depth(nest, node, loop->inline_depth)];
+            if (line.file == lines[loop->line].file && line.number > lines[loop->line].number)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void add_loop(Nest *nest, Members members) {
     Id head = *members.first, id = nest->loops->count;
-    Loop loop = {.parent = nest->loop_of[head], .depth = depth};
+    Loop loop = {.parent = nest->loop_of[head]};
     uint64_t most = 0;
     for (const Id *node = members.first; node < members.end; node++) {
         uint64_t entries =
@@ -108,12 +129,17 @@ static void add_loop(Nest *nest, Members members, uint32_t depth) {
             most = entries;
             head = *node;
         }
-        nest->loop_of[*node] = id;
     }
     nest->is_head[head] = true;
     locate(nest, members, head, &loop);
-    loop.iterations = nest->graph->nodes.at[head].count - nest->repeats[head] -
-                      exits_before_body(nest, members, head, &loop);
+    uint64_t arrivals = nest->graph->nodes.at[head].count - nest->repeats[head];
+    if (is_split_from_parent(nest, members, &loop)) {
+        if (arrivals > loop.entries)
+            nest->loops->at[loop.parent].iterations += arrivals - loop.entries;
+        return;
+    }
+    for (const Id *node = members.first; node < members.end; node++) nest->loop_of[*node] = id;
+    loop.iterations = arrivals - exits_before_body(nest, members, head, &loop);
     array_push(nest->loops, loop);
 }
 
@@ -121,7 +147,8 @@ static void add_loop(Nest *nest, Members members, uint32_t depth) {
 static bool add_level(Nest *nest, uint32_t depth) {
     const ControlFlow *graph = nest->graph;
     Arcs arcs = {0};
-    size_t count, before = nest->loops->count;
+    size_t count;
+    bool any = false;
     array_each(edge, &graph->edges) if (!nest->is_head[edge->to] &&
                                         (!depth || nest->loop_of[edge->to] != NONE))
         array_push(&arcs, (Arc){edge->from, edge->to});
@@ -132,22 +159,20 @@ static bool add_level(Nest *nest, uint32_t depth) {
         if (edge->from == edge->to && graph->ends[edge->to] == 's') {
             nest->repeats[edge->to] = edge->count;
         } else if (component[edge->from] == component[edge->to] && !nest->is_head[edge->to]) {
-            is_cycle[component[edge->to]] = true;
+            any = is_cycle[component[edge->to]] = true;
             nest->from_inside[edge->to] += edge->count;
         }
     }
     Groups cycles = groups_new(count, component, graph->nodes.count, sizeof *component);
     for (Id id = 0; id < count; id++)
         if (is_cycle[id])
-            add_loop(
-                nest,
-                (Members){cycles.members + cycles.first[id], cycles.members + cycles.first[id + 1]},
-                depth);
+            add_loop(nest, (Members){cycles.members + cycles.first[id],
+                                     cycles.members + cycles.first[id + 1]});
     groups_free(&cycles);
     free(is_cycle);
     free(component);
     array_free(&arcs);
-    return nest->loops->count > before;
+    return any;
 }
 
 Id *nest_loops(const Profile *profile, const ControlFlow *graph, bool unoptimised, Loops *loops) {

@@ -8,11 +8,12 @@
 typedef struct {
     Id parent; /* the row of the enclosing loop in the same machine function, or NONE */
     uint32_t depth;
-    Id function;        /* the innermost one, inlined or not, that holds the whole loop */
-    Id line;            /* its first line in that function */
-    uint32_t last_line; /* a number in the same file */
-    Id own_line;        /* the innermost line of your code that holds it, or NONE */
-    uint64_t address;   /* of its head, in the ELF file */
+    Id function;           /* the innermost one, inlined or not, that holds the whole loop */
+    uint32_t inline_depth; /* of that function's frame */
+    Id line;               /* its first line in that function */
+    uint32_t last_line;    /* a number in the same file */
+    Id own_line;           /* the innermost line of your code that holds it, or NONE */
+    uint64_t address;      /* of its head, in the ELF file */
     uint64_t entries, iterations;
     Cost self;      /* in the loop's own instructions, nested loops included */
     Cost inclusive; /* with all that it calls */

@@ -14,6 +14,7 @@ struct Names {
     bool full;
     const char **functions, **files; /* each entry NULL until it is asked for */
     Id *bare;                        /* per function, a string of `strings` */
+    bool *called;                    /* per function, whether it has code of its own */
     Groups alike;                    /* functions by bare name */
     StringTable strings;
 };
@@ -28,6 +29,7 @@ void names_free(Names *names) {
     free((void *)names->functions);
     free((void *)names->files);
     free(names->bare);
+    free(names->called);
     groups_free(&names->alike);
     string_table_free(&names->strings);
     free(names);
@@ -52,6 +54,8 @@ static void group_alike(Names *names) {
     size_t count = profile->functions.count;
     names->functions = allocate(count, sizeof *names->functions);
     names->bare = allocate_ids(count);
+    names->called = allocate(count, sizeof(bool));
+    array_each(code, &profile->codes) names->called[code->function] = true;
     for (Id id = 0; id < count; id++)
         if (profile->functions.at[id].kind == FUNCTION_CODE)
             names->bare[id] = keep_id(names, bare_name(profile->functions.at[id].name));
@@ -91,6 +95,22 @@ static char *qualified(const Names *names, Id id, Qualifier qualifier) {
     return result;
 }
 
+/* Where a name is shared by different files or binaries alone, and only one of its functions is
+ * yours or else was called rather than inlined, that one keeps it. */
+static void name_obvious_one(Names *names, Id bare) {
+    const Function *functions = names->profile->functions.at;
+    Id best = NONE;
+    int best_rank = 0;
+    each_member(id, &names->alike, bare) {
+        int rank = 2 * functions[*id].mine + names->called[*id];
+        if (functions[*id].name != functions[names->alike.members[names->alike.first[bare]]].name)
+            return;
+        if (rank >= best_rank) best = rank > best_rank ? *id : NONE;
+        if (rank > best_rank) best_rank = rank;
+    }
+    if (best != NONE) names->functions[best] = names->strings.strings.at[bare];
+}
+
 /* Each function takes the first spelling that none of the others shares, or else a number. */
 static void name_alike(Names *names, Id bare) {
     const Id *members = names->alike.members + names->alike.first[bare];
@@ -98,6 +118,7 @@ static void name_alike(Names *names, Id bare) {
     size_t longest = strlen(names->strings.strings.at[bare]) + LONGEST_QUALIFIER;
     Id *spelled = allocate_ids(count);
     if (count == 1) names->functions[members[0]] = names->strings.strings.at[bare];
+    name_obvious_one(names, bare);
     for (Qualifier qualifier = 0; count > 1 && left && qualifier < QUALIFIERS; qualifier++) {
         Map only_user = {0};
         for (Id i = 0; i < count; i++) {
@@ -130,10 +151,16 @@ const char *short_name(Names *names, Id function) {
     return names->functions[function];
 }
 
+const char *plain_name(Names *names, Id function) {
+    const Function *known = &names->profile->functions.at[function];
+    return names->full || known->kind != FUNCTION_CODE ? known->name
+                                                       : keep(names, bare_name(known->name));
+}
+
 const char *brief_name(Names *names, Id function) {
     const Function *known = &names->profile->functions.at[function];
     if (names->full || known->kind != FUNCTION_CODE) return known->name;
-    const char *name = keep(names, bare_name(known->name)), *last = name, *second_last = name;
+    const char *name = plain_name(names, function), *last = name, *second_last = name;
     for (const char *at = name; (at = strstr(at, "::")); at += 2) {
         if (at[2] == '{') continue; /* a closure goes with its function */
         second_last = last;

@@ -20,6 +20,9 @@ const char *short_path(Names *names, Id file);
 /* `file:line`, with the short path. */
 const char *short_line(Names *names, Id line);
 
+/* A short name that may be shared, for use beside a line that tells which function it is. */
+const char *plain_name(Names *names, Id function);
+
 /* The last two components of a name, such as `Vec::contains`, for use in a sentence. */
 const char *brief_name(Names *names, Id function);
 

@@ -276,6 +276,52 @@ static Id *merged_functions(const Profile *profile, bool by_name) {
     return merged;
 }
 
+static bool is_library(const Profile *profile, const TreeNode *node) {
+    const Function *function = node->depth ? &profile->functions.at[node->function] : NULL;
+    return function && !function->mine && function->kind == FUNCTION_CODE;
+}
+
+/* Whether a node only passes its cost on, from one library frame to its only child. */
+static bool is_passage(const Builder *builder, const Tree *tree, Id id) {
+    const TreeNode *node = &tree->at[id];
+    return is_library(builder->profile, node) &&
+           is_library(builder->profile, &tree->at[node->parent]) && node->first_child != NONE &&
+           node[1].next_sibling == NONE && node->self < builder->shape.least;
+}
+
+static Id end_of_passage(const Builder *builder, const Tree *tree, Id id) {
+    Id end = id;
+    while (tree->at[id].depth == 2 && !builder->shape.inverted && is_passage(builder, tree, end))
+        end++;
+    if (end > id && builder->profile->functions.at[tree->at[end].function].mine) return end;
+    while (tree->at[id].inlined && is_passage(builder, tree, id)) id++;
+    return id;
+}
+
+static void skip_passages(Builder *builder) {
+    Tree whole = builder->tree;
+    Id *moved_to = allocate_ids(whole.count);
+    builder->tree = (Tree){0};
+    builder->last_child.count = 0;
+    for (Id id = 0; id < whole.count; id++) {
+        Id end = id ? end_of_passage(builder, &whole, id) : 0;
+        TreeNode node = whole.at[end];
+        if (id) {
+            TreeNode *parent = &builder->tree.at[node.parent = moved_to[whole.at[id].parent]];
+            parent->omitted += whole.at[id].inclusive - node.inclusive;
+            node.depth = parent->depth + 1;
+            for (node.skipped = end - id; id < end; id++)
+                parent->omitted_count += whole.at[id].omitted_count;
+        }
+        node.first_child = node.next_sibling = NONE;
+        moved_to[id] = builder->tree.count;
+        start_node(builder, node);
+        array_last(&builder->tree).first_line = node.first_line;
+    }
+    free(moved_to);
+    array_free(&whole);
+}
+
 Tree tree_build(const Profile *profile, TreeShape shape) {
     Builder builder = {.profile = profile,
                        .shape = shape,
@@ -299,6 +345,7 @@ Tree tree_build(const Profile *profile, TreeShape shape) {
             array_push(&builder.work, builder.items.at[--builder.items.count]);
         finish_node(&builder);
     }
+    if (shape.brief) skip_passages(&builder);
     void *tables[] = {builder.merged,        builder.branch_of_function, builder.entry_of_line,
                       builder.last_child.at, builder.waiting.at,         builder.items.at,
                       builder.work.at,       builder.placed.at,          builder.placed_in.at,

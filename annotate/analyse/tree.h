@@ -15,9 +15,10 @@ typedef struct {
 typedef ARRAY(TreeLine) TreeLines;
 
 typedef struct {
-    bool inverted;        /* innermost frames at the top, their callers below */
-    bool by_call_site;    /* keep calls from different lines apart */
-    bool by_name;         /* order siblings by name, not costliest first */
+    bool inverted;     /* innermost frames at the top, their callers below */
+    bool by_call_site; /* keep calls from different lines apart */
+    bool brief;   /* skip unbranched library frames: inlined ones, and those before your code */
+    bool by_name; /* order siblings by name, not costliest first */
     bool merge_namesakes; /* treat functions with the same name as one */
     Cost least;           /* leave out nodes that cost less */
     TreeLines *lines;     /* if not NULL, receives each node's lines, costliest first */
@@ -32,6 +33,7 @@ typedef struct {
     Cost self;      /* of the stacks that end here */
     Cost omitted;   /* of the children that were left out */
     uint32_t omitted_count;
+    uint32_t skipped; /* frames between it and its parent; their own costs count as omitted */
     Id first_line, line_count; /* in TreeShape.lines */
     bool inlined;              /* in every stack merged here */
     uint64_t calls;            /* 0 where inlined or unknown, and in an inverted tree */

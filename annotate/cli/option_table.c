@@ -25,6 +25,9 @@ const Option option_table[] = {
     {"inverted", NULL, TAKES_NOTHING, AT(inverted), BOTH,
      "put innermost frames first in trees and flames", NULL},
 
+    {"all-frames", NULL, TAKES_NOTHING, AT(all_frames), BOTH,
+     "skip no library frames in --tree and --flame", NULL},
+
     {"output", "FILE", TAKES_TEXT, AT(output), BOTH,
      "(-o) write here; the extension can pick the view", "Output"},
     {"open", NULL, TAKES_NOTHING, AT(open), BOTH, "show the result in the browser", NULL},

@@ -16,7 +16,7 @@ typedef struct {
     const char *view_argument; /* FN or FILE */
     bool view_chosen;          /* by an option, and not only as the default */
     const char *output;        /* -o */
-    bool open, inverted, full_names, seal, no_seal_source, quiet;
+    bool open, inverted, all_frames, full_names, seal, no_seal_source, quiet;
     ColorChoice color;
     double top;       /* rows; 0 for all */
     double threshold; /* percent */

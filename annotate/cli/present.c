@@ -5,6 +5,7 @@
 #include "compare/compare.h"
 #include "pictures/pictures.h"
 #include "util/output.h"
+#include "util/path.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,10 +13,7 @@
 #include <unistd.h>
 
 static void refuse_to_overwrite(const char *output, const Strings *profiles) {
-    struct stat target, profile;
-    if (stat(output, &target) || !S_ISREG(target.st_mode)) return;
-    array_each(path, profiles) if (stat(*path, &profile) == 0 && profile.st_dev == target.st_dev &&
-                                   profile.st_ino == target.st_ino)
+    array_each(path, profiles) if (same_file(output, *path) || strcmp(output, *path) == 0)
         fail("-o %s would overwrite the profile; choose another name", output);
 }
 

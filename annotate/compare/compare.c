@@ -7,8 +7,7 @@
 #include "compare/diff_views.h"
 #include "compare/verdict.h"
 #include "pictures/pictures.h"
-
-#include <sys/stat.h>
+#include "util/path.h"
 
 static ComparisonView *comparison_view(const View *view) {
     static const struct {
@@ -73,12 +72,6 @@ static void select_side(Profile *profile, const Options *options, const char *ev
         fail("%s has no %s%s, so --fail-above has nothing to compare; check what was recorded",
              file_name(profile), event, profile->selected.filtered ? " within the filters" : "");
     merge_clones(profile);
-}
-
-static bool same_file(const char *one, const char *other) {
-    struct stat a, b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
 }
 
 /* Unless the user named it twice, this means that the new run left no profile of its own. */

@@ -6,6 +6,8 @@
 #include "sample/sample.h"
 #include "symbolise/write_seal.h"
 
+#include "util/path.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -26,8 +28,12 @@ static void check_usage(const Options *options) {
              "--sample");
     if (options->attach < 0 && !options->operands.count)
         fail("name a program to profile, as in: flamegrind ./app; --help lists the options");
-    array_each(base, &options->diff) if (access(*base, R_OK))
-        fail("%s: cannot open it: %s", *base, strerror(errno));
+    array_each(base, &options->diff) {
+        if (access(*base, R_OK)) fail("%s: cannot open it: %s", *base, strerror(errno));
+        if (options->out_file && same_file(*base, options->out_file))
+            fail("this run would overwrite its base, %s; choose another --flamegrind-out-file",
+                 *base);
+    }
     check_destination(
         options, &(Strings){(const char *[]){options->out_file}, options->out_file != NULL, 0});
 }
@@ -37,6 +43,7 @@ static int report(Options *options, const Strings *paths) {
     profile = load_unselected(paths, options);
     write_seals(profile, options->no_seal_source ? NULL : &options->sources);
     if (options->quiet && !options->view_chosen) return 0;
+    if (isatty(STDERR_FILENO)) fputc('\n', stderr); /* the program may have left a row unfinished */
     if (!options->quiet && paths->count == 1) warning("recorded %s", paths->at[0]);
     if (!options->quiet && paths->count > 1)
         warning("recorded %s and %zu more", paths->at[0], paths->count - 1);

@@ -364,7 +364,7 @@ static void read_creator(Callgrind *reader, const char *creator) {
     reader->suffixed = starts_with(creator, "callgrind-");
     reader->closing = NULL;
     if (reader->suffixed || starts_with(creator, "flamegrind")) reader->closing = "totals";
-    if (starts_with(creator, "xdebug")) reader->closing = "summary";
+
     reader->closed = false;
 }
 

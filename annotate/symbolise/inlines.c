@@ -51,10 +51,15 @@ static char *name_of(Placer *placer, Dwarf_Die *entry) {
     return copy_string(name ? name : "???");
 }
 
+/* An assembler gives its functions no position, so they take that of their first instruction. */
 static Id function_named(Placer *placer, char *name, Dwarf_Die *entry) {
     Function function = {
         .name = name, .object = placer->object, .generated = entry_is_generated(entry)};
-    function.line = line_of(placer, debug_info_position(placer->info, entry, false));
+    SourceLine position = debug_info_position(placer->info, entry, false);
+    Dwarf_Addr start;
+    if (!position.path && dwarf_tag(entry) == DW_TAG_subprogram && dwarf_lowpc(entry, &start) == 0)
+        position = debug_info_line(placer->info, start);
+    function.line = line_of(placer, position);
     Id id = add_function(placer->profile, function);
     free(name);
     return id;

@@ -40,6 +40,12 @@ const char *path_inside(const char *path, const char *directory) {
     return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
+bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 char *read_small_file(const char *path, size_t limit, size_t *size, int64_t *modified) {
     struct stat status;
     if (stat(path, &status) || !S_ISREG(status.st_mode) || (size_t)status.st_size > limit)

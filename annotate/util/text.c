@@ -73,11 +73,29 @@ static int put_start(FILE *out, const char *text, int room) {
     return used;
 }
 
+const char *text_without_scopes(const char *text, int width) {
+    const char *tail = text;
+    int depth = 0, left = text_width(text), tail_width = left;
+    for (const char *at = text; *at && tail_width > width && !starts_with(at, "operator");) {
+        uint32_t c = text_next(&at);
+        left -= character_width(c);
+        depth += (c == '<' || c == '(' || c == '[') - (c == '>' || c == ')' || c == ']');
+        if (depth || !*at || *at == '{' ||
+            !(c == '/' || (c == ':' && at - text > 1 && at[-2] == ':')))
+            continue;
+        tail = at;
+        tail_width = left;
+    }
+    return tail;
+}
+
 int text_put_fitted(FILE *out, const char *text, int width, Cut cut) {
+    if (cut == CUT_SCOPES) text = text_without_scopes(text, width);
+    if (cut == CUT_SCOPES && strchr(text, '(')) cut = CUT_END;
     int left = text_width(text);
     if (width <= 0) return 0;
     if (left <= width) return put_start(out, text, width);
-    int used = cut == CUT_START ? 0 : put_start(out, text, cut == CUT_END ? width - 1 : width / 3);
+    int used = cut == CUT_START ? 0 : put_start(out, text, cut == CUT_END ? width - 1 : width / 2);
     text_put_character(out, 0x2026);
     used++;
     if (cut == CUT_END) return used;

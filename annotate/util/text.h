@@ -22,7 +22,15 @@ void text_put_safe(FILE *out, const char *text);
 /* The terminal columns that text_put_safe() takes. */
 int text_width(const char *text);
 
-typedef enum { CUT_END, CUT_START, CUT_MIDDLE } Cut;
+typedef enum {
+    CUT_END,
+    CUT_START,
+    CUT_MIDDLE,
+    CUT_SCOPES, /* drop leading namespaces or directories, then parameters or the middle */
+} Cut;
+
+/* The longest tail that fits and starts after a `::` or `/` outside brackets; else the shortest. */
+const char *text_without_scopes(const char *text, int width);
 
 /* Like text_put_safe(), with an ellipsis for what passes `width`. Returns the columns taken. */
 int text_put_fitted(FILE *out, const char *text, int width, Cut cut);

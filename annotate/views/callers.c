@@ -9,11 +9,11 @@ enum { USUAL_ROWS = 15, USUAL_FUNCTIONS = 5 };
 
 static void print_side(const Report *report, const CallEdges *edges, Id function, bool callers) {
     const Column columns[] = {{"share", .right = true},
-                              {cost_title(report), .right = true},
+                              {cost_title(report), .right = true, .spare = 2},
                               {"calls", .right = true},
-                              {callers ? "called by" : "calls to", .cut = CUT_START, .least = 24},
-                              {"at", .cut = CUT_START, .least = 16},
-                              {"source", .least = 20}};
+                              {callers ? "called by" : "calls to", .cut = CUT_SCOPES, .least = 24},
+                              {"at", .cut = CUT_SCOPES, .least = 16},
+                              {"source", .least = 20, .spare = 1}};
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
     Table *table = table_new(report, columns, COUNT_OF(columns));

@@ -59,7 +59,7 @@ static size_t idle_run(const Listing *listing, size_t from, Cost least) {
 }
 
 /* Returns the self cost of the instructions shown. */
-static Cost print_listing(const Report *report, const Listing *listing) {
+static Cost print_listing(const Report *report, const Listing *listing, const bool *chosen) {
     const Profile *profile = report->profile;
     const Column columns[] = {
         {"self", .right = true},
@@ -68,8 +68,10 @@ static Cost print_listing(const Report *report, const Listing *listing) {
         {"calls", .right = true},
         {"address", .right = true},
         {"instruction", .least = 36},
-        {"inlined from", .cut = CUT_START, .least = 12}};
+        {"inlined from", .cut = CUT_SCOPES, .least = 14, .spare = 1}};
     Id function = profile->codes.at[listing->code].function, last_line = UNKNOWN_LINE;
+    /* Around an inlined function, what has no count may have run for its host. */
+    size_t longest_idle_run = chosen[function] ? LONGEST_IDLE_RUN : 0;
     Cost shown = 0;
     print_row(report, STYLE_STRONG, "In %s, %s", short_name(report->names, function),
               base_name(function_object_path(profile, function)));
@@ -80,8 +82,8 @@ static Cost print_listing(const Report *report, const Listing *listing) {
         const MachineLine *line = &listing->lines.at[i];
         size_t idle = idle_run(listing, i, report_least(report, 0));
         if (line->after_gap) table_note(table, 4, STYLE_FAINT, "…");
-        if (idle > LONGEST_IDLE_RUN) {
-            if (i)
+        if (idle > longest_idle_run) {
+            if (i && (idle > 1 || !strstr(line->text, "nop")))
                 table_note(table, 4, STYLE_FAINT, "… %s", counted(idle, "other instruction").text);
             i += idle - 1;
             continue;
@@ -115,7 +117,7 @@ int view_disasm(const Report *report) {
     for (size_t i = 0; i < listings.count; i++) {
         all += listings.at[i].self;
         if (i >= top) continue;
-        shown += print_listing(report, &listings.at[i]);
+        shown += print_listing(report, &listings.at[i], chosen);
         fputc('\n', report->out);
     }
     print_wrapped(report, STYLE_FAINT, "Shown: %s, of the %s that %s runs itself or inlines%s.",

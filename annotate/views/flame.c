@@ -21,7 +21,8 @@ static void print_box(const Report *report, const TreeNode *node, int width) {
     const char *name = short_name(report->names, node->function);
     int room = width - 1 - !report->color;
     Numeral share = report_share(report, node->inclusive);
-    if (text_width(name) > room) name = brief_name(report->names, node->function);
+    if (text_width(name) > room)
+        name = text_without_scopes(plain_name(report->names, node->function), room);
     if (report->color) {
         size_t shade = hash_bytes(function->name, strlen(function->name)) % COUNT_OF(own_colors);
         fprintf(report->out, "\033[38;5;16;48;5;%dm",
@@ -29,7 +30,10 @@ static void print_box(const Report *report, const TreeNode *node, int width) {
     } else {
         fputc('[', report->out);
     }
-    int used = room > 2 ? text_put_fitted(report->out, name, room, CUT_END) : 0;
+    int used = node->skipped && text_width(name) + 2 <= room
+                   ? text_put_fitted(report->out, "… ", 2, CUT_END)
+                   : 0;
+    if (room > 2) used += text_put_fitted(report->out, name, room - used, CUT_END);
     if (used && used + 1 + (int)strlen(share.text) <= room)
         used += fprintf(report->out, " %s", share.text);
     if (!report->color && used && used < room) used += fprintf(report->out, " ");
@@ -56,8 +60,9 @@ static Box *lay_out(const Report *report, const Tree *tree) {
 
 int view_flame(const Report *report) {
     Cost least = report_least(report, 100.0 * NARROWEST_BOX / report->width), rest = 0;
-    Tree tree = tree_build(report->profile,
-                           (TreeShape){.inverted = report->options->inverted, .least = least});
+    Tree tree = tree_build(report->profile, (TreeShape){.inverted = report->options->inverted,
+                                                        .brief = !report->options->all_frames,
+                                                        .least = least});
     Box *boxes = lay_out(report, &tree);
     Groups rows = group_by(&tree, depth, tree.count);
     size_t top = report_top(report, USUAL_ROWS);
@@ -82,6 +87,7 @@ int view_flame(const Report *report) {
                   "--focus=FN zooms in.",
                   report->options->inverted ? "Callers" : "Callees",
                   report->color ? "warm colours are" : "=== is", report_share(report, rest).text);
+    print_skipped(report, &tree);
     groups_free(&rows);
     free(boxes);
     array_free(&tree);

@@ -10,10 +10,10 @@ int view_functions(const Report *report) {
     const Column columns[] = {{"self", .right = true},
                               {cost_title(report), .right = true},
                               {"incl.", .right = true},
-                              {"own", .right = true},
+                              {"own", .right = true, .spare = 2},
                               {"calls", .right = true},
-                              {"function", .cut = CUT_MIDDLE, .least = 30},
-                              {"defined in", .cut = CUT_START, .least = 14}};
+                              {"function", .cut = CUT_SCOPES, .least = 26},
+                              {"defined in", .cut = CUT_SCOPES, .least = 18, .spare = 1}};
     FunctionCosts functions = function_costs(report->profile);
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;

@@ -12,11 +12,11 @@ int view_lines(const Report *report) {
     LineCosts lines = line_costs(profile, LINES_WHOLE);
     bool own = lines.runtime < profile->selected.total;
     const Column columns[] = {{own ? "own" : "self", .right = true},
-                              {cost_title(report), .right = true},
+                              {cost_title(report), .right = true, .spare = 3},
                               {"incl.", .right = true},
-                              {"runs", .right = true},
-                              {"line", .cut = CUT_START, .least = 18},
-                              {"function", .cut = CUT_START, .least = 12},
+                              {"runs", .right = true, .spare = 2},
+                              {"line", .cut = CUT_SCOPES, .least = 18},
+                              {"function", .cut = CUT_SCOPES, .least = 12, .spare = 1},
                               {"source", .least = 24}};
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
@@ -39,7 +39,7 @@ int view_lines(const Report *report) {
         table_cell(table, STYLE_PLACE, "%s",
                    known ? short_line(report->names, row->line) : "(no line)");
         table_cell(table, function_style(report, row->function), "%s",
-                   known ? short_name(report->names, row->function) : "");
+                   known ? plain_name(report->names, row->function) : "");
         table_cell(table, STYLE_PLAIN, "%s", known ? line_text(report, row->line) : "");
         shown++;
     }

@@ -20,7 +20,7 @@ static void add_loop(Table *table, const Report *report, const Loop *loop) {
     table_indented_cell(table, indent, STYLE_PLACE,
                         in_library ? short_line(report->names, loop->own_line) : place);
     table_cell(table, function_style(report, loop->function), "%s",
-               short_name(report->names, loop->function));
+               plain_name(report->names, loop->function));
     table_cell(table, STYLE_PLAIN, "%s",
                source_line(report->sources, in_library ? loop->own_line : loop->line));
     free(place);
@@ -29,13 +29,13 @@ static void add_loop(Table *table, const Report *report, const Loop *loop) {
 
 int view_loops(const Report *report) {
     static const Column columns[] = {{"incl.", .right = true},
-                                     {"self", .right = true},
+                                     {"self", .right = true, .spare = 1},
                                      {"entries", .right = true},
                                      {"iterations", .right = true},
                                      {"each", .right = true},
-                                     {"loop", .cut = CUT_START, .least = 22},
-                                     {"function", .cut = CUT_START, .least = 14},
-                                     {"source", .least = 14}};
+                                     {"loop", .cut = CUT_SCOPES, .least = 22},
+                                     {"function", .cut = CUT_SCOPES, .least = 14},
+                                     {"source", .least = 20, .spare = 2}};
     const Profile *profile = report->profile;
     print_opening(report);
     if (profile->sampled || profile->estimated) {

@@ -45,6 +45,15 @@ const char *line_text(const Report *report, Id line) {
                                                   : "(at no known line)";
 }
 
+void print_skipped(const Report *report, const Tree *tree) {
+    size_t count = 0;
+    array_each(node, tree) count += node->skipped;
+    if (count)
+        print_wrapped(report, STYLE_FAINT,
+                      "Skipped at each …: library frames, %s in all. --all-frames shows them.",
+                      grouped(count).text);
+}
+
 Style function_style(const Report *report, Id function) {
     return report->profile->functions.at[function].mine ? STYLE_STRONG : STYLE_PLAIN;
 }

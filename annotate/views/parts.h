@@ -4,6 +4,7 @@
 #define FLAMEGRIND_VIEWS_PARTS_H
 
 #include "analyse/loops.h"
+#include "analyse/tree.h"
 #include "views/terminal.h"
 
 /* The heading, the advice and an empty row. */
@@ -26,6 +27,9 @@ const char *line_text(const Report *report, Id line);
 
 /* Nothing at depth 0, else spaces and the mark. The caller frees it. */
 char *nesting_indent(uint32_t depth, const char *mark);
+
+/* Accounts for the frames that a brief tree skips, if any. */
+void print_skipped(const Report *report, const Tree *tree);
 
 Style function_style(const Report *report, Id function);
 

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 
 enum {
-    SCREEN_ROWS = 40,
+    SCREEN_ROWS = 39, /* and one that names the profile */
     ADVICE_ROWS = 7,
     MOST_LINES = 8,
     MOST_LOOPS = 3,
@@ -85,10 +85,10 @@ static void add_remainder(Table *table, const Report *report, Cost cost, const c
 
 static void print_lines(const Report *report, const LineCosts *lines, int rows) {
     static const Column columns[] = {{.right = true},
-                                     {0},
-                                     {.cut = CUT_START, .least = 18},
-                                     {.cut = CUT_START, .least = 12},
-                                     {.least = 32}};
+                                     {.spare = 1},
+                                     {.cut = CUT_SCOPES, .least = 18},
+                                     {.cut = CUT_SCOPES, .least = 10},
+                                     {.least = 28}};
     Ids hot = {0};
     Cost least = report_least(report, LEAST_LINE),
          rest = report->profile->selected.total - lines->runtime;
@@ -104,7 +104,7 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
         const LineCost *row = &lines->rows.at[shown];
         add_share_and_bar(table, report, row->own);
         table_cell(table, STYLE_PLACE, "%s", short_line(report->names, row->line));
-        table_cell(table, STYLE_STRONG, "%s", short_name(report->names, row->function));
+        table_cell(table, STYLE_STRONG, "%s", plain_name(report->names, row->function));
         table_cell(table, STYLE_PLAIN, "%s", line_text(report, row->line));
         char *where = describe_destinations(report, &destinations, row);
         if (where) table_note(table, 2, STYLE_FAINT, "└ %s", where);
@@ -123,7 +123,7 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
 /* Returns the hottest, or NONE. */
 static Id print_functions(const Report *report, int rows) {
     static const Column columns[] = {
-        {.right = true}, {0}, {.cut = CUT_MIDDLE, .least = 30}, {.cut = CUT_START, .least = 16}};
+        {.right = true}, {0}, {.cut = CUT_SCOPES, .least = 30}, {.cut = CUT_SCOPES, .least = 16}};
     FunctionCosts functions = function_self_costs(report->profile);
     Cost least = report_least(report, LEAST_LINE), rest = report->profile->selected.total;
     size_t top = report->options->top < 0 ? (size_t)MAX(1, MIN(rows, 12)) : report_top(report, 0),
@@ -149,9 +149,9 @@ static Id print_functions(const Report *report, int rows) {
 
 static void print_loops(const Report *report, const Loops *loops) {
     static const Column columns[] = {{.right = true},
-                                     {.cut = CUT_START, .least = 18},
-                                     {.cut = CUT_START, .least = 12},
-                                     {.least = 40}};
+                                     {.cut = CUT_SCOPES, .least = 18},
+                                     {.cut = CUT_SCOPES, .least = 12, .spare = 1},
+                                     {.least = 52}};
     if (!loops->count) return;
     print_title(report, "Hottest loops", "  (with all that they call)");
     Table *table = table_new(report, columns, COUNT_OF(columns));
@@ -161,7 +161,7 @@ static void print_loops(const Report *report, const Loops *loops) {
                                  : loop_place(report, loop);
         char entries[80] = "", each[80] = "";
         if (loop->entries > 1)
-            snprintf(entries, sizeof entries, ", entered %s times",
+            snprintf(entries, sizeof entries, ", %s entries",
                      abbreviated((double)loop->entries).text);
         if (report->profile->selected.event == 0 && loop->iterations)
             snprintf(each, sizeof each, " of %s instructions",
@@ -169,7 +169,7 @@ static void print_loops(const Report *report, const Loops *loops) {
         table_share(table, loop->inclusive);
         table_cell(table, STYLE_PLACE, "%s", place);
         table_cell(table, function_style(report, loop->function), "%s",
-                   short_name(report->names, loop->function));
+                   plain_name(report->names, loop->function));
         table_cell(table, STYLE_PLAIN, "%s iteration%s%s%s",
                    abbreviated((double)loop->iterations).text, loop->iterations == 1 ? "" : "s",
                    each, entries);
@@ -180,19 +180,19 @@ static void print_loops(const Report *report, const Loops *loops) {
 
 static void print_path(const Report *report, const HotPath *path) {
     static const Column columns[] = {{.right = true},
-                                     {.cut = CUT_START, .least = 34},
-                                     {.cut = CUT_START, .least = 18},
-                                     {.right = true}};
+                                     {.cut = CUT_SCOPES, .least = 34},
+                                     {.cut = CUT_SCOPES, .least = 18},
+                                     {.right = true, .spare = 1}};
     if (!path->count) return;
     print_title(report, "Hottest call path", "");
     Table *table = table_new(report, columns, COUNT_OF(columns));
     array_each(step, path) {
         int depth = (int)(step - path->at);
-        const char *line = depth && !step->skipped ? known_line(report, step->call_line) : "";
+        const char *line = depth ? known_line(report, step->call_line) : "";
         table_share(table, step->inclusive);
         char *indent = nesting_indent(depth, step->skipped ? "└ … " : "└ ");
         table_indented_cell(table, indent, function_style(report, step->function),
-                            short_name(report->names, step->function));
+                            plain_name(report->names, step->function));
         free(indent);
         table_cell(table, STYLE_PLACE, "%s", line);
         table_cell(table, STYLE_FAINT, "%s",
@@ -209,7 +209,7 @@ static char *shell_word(const char *text) {
 }
 
 static void print_next(const Report *report, bool has_lines, Id function) {
-    static const Column columns[] = {{.cut = CUT_MIDDLE, .least = 70}, {.least = 8}};
+    static const Column columns[] = {{.cut = CUT_MIDDLE, .least = 70}, {.least = 20, .spare = 1}};
     const Profile *profile = report->profile;
     const Options *options = report->options;
     char *file = shell_word(profile->inputs.count == 1  ? profile->inputs.at[0].path
@@ -219,7 +219,7 @@ static void print_next(const Report *report, bool has_lines, Id function) {
         "flamegrind_annotate%s%s%s%s", options->implied_profiles ? "" : " ",
         options->implied_profiles ? "" : file, options->filters.event ? " --event=" : "",
         options->filters.event ? options->filters.event : "");
-    char *name = shell_word(function == NONE ? "FN" : short_name(report->names, function));
+    char *name = shell_word(function == NONE ? "FN" : brief_name(report->names, function));
     print_title(report, "Next", "");
     Table *table = table_new(report, columns, COUNT_OF(columns));
     table_cell(table, STYLE_PLAIN, "%s %s", command, has_lines ? "--source" : "--tree");

@@ -16,7 +16,8 @@ struct Table {
     const Report *report;
     const Column *columns;
     size_t column_count;
-    int *widths;
+    int *wanted, *widths;
+    int *unscoped; /* the widest text without its namespaces or directories, within reason */
     ARRAY(Cell) cells;
 };
 
@@ -25,6 +26,8 @@ Table *table_new(const Report *report, const Column *columns, size_t count) {
     *table = (Table){.report = report,
                      .columns = columns,
                      .column_count = count,
+                     .wanted = allocate(count, sizeof(int)),
+                     .unscoped = allocate(count, sizeof(int)),
                      .widths = allocate(count, sizeof(int))};
     return table;
 }
@@ -74,7 +77,9 @@ static bool shrink_one(Table *table, bool below_least) {
     double most = 0;
     for (size_t i = 0; i < table->column_count; i++) {
         int least = table->columns[i].least;
-        if (!least || table->widths[i] <= (below_least ? NARROWEST : least)) continue;
+        if (!least ||
+            table->widths[i] <= (below_least ? NARROWEST : MAX(least, table->unscoped[i])))
+            continue;
         double ratio = (double)table->widths[i] / least;
         if (ratio < most) continue;
         most = ratio;
@@ -84,20 +89,62 @@ static bool shrink_one(Table *table, bool below_least) {
     return widest;
 }
 
-static void measure(Table *table) {
-    size_t column = 0;
-    int room = row_width(table->report);
+static bool drop_one(Table *table) {
+    size_t chosen = table->column_count;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->wanted[i] && table->columns[i].spare &&
+            (chosen == table->column_count ||
+             table->columns[i].spare > table->columns[chosen].spare))
+            chosen = i;
+    if (chosen == table->column_count) return false;
+    table->wanted[chosen] = 0;
+    memcpy(table->widths, table->wanted, table->column_count * sizeof(int));
+    return true;
+}
+
+/* The width that each column's text takes when it is cut to `limits`, or with NULL left whole. */
+static void find_widths(const Table *table, const int *limits, int *widths) {
+    size_t index = 0;
+    memset(widths, 0, table->column_count * sizeof *widths);
     array_each(cell, &table->cells) {
         if (cell->note_column >= 0) continue;
-        int width = text_width(cell->text) + (cell->indent ? text_width(cell->indent) : 0);
-        table->widths[column] = MAX(table->widths[column], MIN(width, room));
-        column = (column + 1) % table->column_count;
+        const Column *column = &table->columns[index];
+        int limit = limits ? limits[index] : row_width(table->report),
+            indent = cell->indent ? text_width(cell->indent) : 0;
+        const char *text = limits && column->cut == CUT_SCOPES
+                               ? text_without_scopes(cell->text, limit - indent)
+                               : cell->text;
+        int width = indent + text_width(text);
+        if (!limits && column->cut == CUT_SCOPES)
+            table->unscoped[index] =
+                MAX(table->unscoped[index], MIN(indent + text_width(text_without_scopes(text, 0)),
+                                                column->least + column->least / 2));
+        if (width && column->title) width = MAX(width, text_width(column->title));
+        widths[index] = MAX(widths[index], MIN(width, limit));
+        index = (index + 1) % table->column_count;
     }
-    for (size_t i = 0; i < table->column_count; i++)
-        if (table->widths[i] && table->columns[i].title)
-            table->widths[i] = MAX(table->widths[i], text_width(table->columns[i].title));
-    while (total_width(table) > room && (shrink_one(table, false) || shrink_one(table, true)))
+}
+
+/* Dropping a namespace may free more than was asked for, which then goes to text that was cut. */
+static void hand_back_slack(Table *table, int room) {
+    int *limits = table->widths;
+    table->widths = allocate(table->column_count, sizeof(int));
+    find_widths(table, limits, table->widths);
+    free(limits);
+    for (size_t i = table->column_count; i--;)
+        table->widths[i] +=
+            MAX(0, MIN(room - total_width(table), table->wanted[i] - table->widths[i]));
+}
+
+static void measure(Table *table) {
+    int room = row_width(table->report);
+    find_widths(table, NULL, table->wanted);
+    memcpy(table->widths, table->wanted, table->column_count * sizeof(int));
+    if (total_width(table) <= room) return;
+    while (total_width(table) > room &&
+           (shrink_one(table, false) || drop_one(table) || shrink_one(table, true)))
         continue;
+    hand_back_slack(table, room);
 }
 
 static int column_start(const Table *table, size_t column) {
@@ -154,6 +201,8 @@ void table_print(Table *table) {
         free(cell->indent);
     }
     array_free(&table->cells);
+    free(table->wanted);
+    free(table->unscoped);
     free(table->widths);
     free(table);
 }

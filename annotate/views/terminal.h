@@ -49,6 +49,7 @@ typedef struct {
     bool right; /* aligned to the right, and never cut */
     Cut cut;
     int least; /* the width to which it may shrink; 0 where it may not */
+    int spare; /* where even the least widths do not fit, columns go, the highest of these first */
 } Column;
 
 /* A table whose columns take the width they need, and shrink to fit the report. Columns with no

@@ -6,6 +6,7 @@
 
 #include <sys/param.h>
 
+enum { USUAL_ROWS = 80 };
 static const double USUAL_THRESHOLD = 1;
 
 /* Deep trees get narrower guides, and past `most_levels` start again from the left. */
@@ -33,6 +34,7 @@ static char *guides(const Tree *tree, const TreeNode *node, Indentation indentat
         end += sprintf(end, "+%u ", node->depth - 1 - levels);
     for (uint32_t i = 0; i < levels; i++)
         end = stpcpy(stpcpy(end, marks[i]), indentation.wide ? " " : "");
+    if (node->skipped) stpcpy(end, "… ");
     free((void *)marks);
     return text;
 }
@@ -55,13 +57,14 @@ int view_tree(const Report *report) {
         {inverted ? "share" : "incl.", .right = true},
         {"self", .right = true},
         {inverted ? NULL : "calls", .right = true},
-        {inverted ? "function, then its callers" : "function", .cut = CUT_START, .least = 48},
-        {inverted ? "calls at" : "called at", .cut = CUT_START, .least = 14}};
+        {inverted ? "function, then its callers" : "function", .cut = CUT_SCOPES, .least = 34},
+        {inverted ? "calls at" : "called at", .cut = CUT_SCOPES, .least = 14}};
     Tree tree = tree_build_limited(report->profile,
                                    (TreeShape){.inverted = inverted,
                                                .by_call_site = true,
+                                               .brief = !report->options->all_frames,
                                                .least = report_least(report, USUAL_THRESHOLD)},
-                                   report_top(report, SIZE_MAX));
+                                   report_top(report, USUAL_ROWS));
     Indentation indentation = indentation_for(report, &tree);
     size_t left_out = 0;
     Cost rest = 0;
@@ -77,6 +80,7 @@ int view_tree(const Report *report) {
     }
     table_print(table);
     print_left_out(report, left_out, "smaller call", rest);
+    print_skipped(report, &tree);
     array_free(&tree);
     return 0;
 }

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/executions.h"
+
+#include "analyse/loop_nest.h"
+
+typedef struct {
+    uint64_t *most; /* per frame, within the code at hand */
+    Ids seen;
+} Counter;
+
+static void count_instruction(const Profile *profile, Counter *counter,
+                              const Instruction *instruction, const Loops *loops, Id loop) {
+    uint64_t count = instruction->count;
+    for (Id frame = instruction->frame; frame != NONE;
+         frame = profile->frames.at[frame].inlined_into) {
+        for (; loop != NONE && loops->at[loop].inline_depth > profile->frames.at[frame].depth;
+             loop = loops->at[loop].parent)
+            if (loops->at[loop].entries < count) count = loops->at[loop].entries;
+        if (count <= counter->most[frame]) continue;
+        if (!counter->most[frame]) array_push(&counter->seen, frame);
+        counter->most[frame] = count;
+    }
+}
+
+uint64_t *frame_executions(const Profile *profile) {
+    uint64_t *executions = allocate(profile->frames.count, sizeof *executions);
+    Counter counter = {.most = allocate(profile->frames.count, sizeof(uint64_t))};
+    Flow flow = flow_new(profile);
+    for (Id code = 0; code < profile->codes.count; code++) {
+        if (!profile->codes.at[code].place_count) continue;
+        ControlFlow graph = control_flow_new(profile, &flow, code);
+        Loops loops = {0};
+        Id *loop_of = nest_loops(profile, &graph, false, &loops);
+        for (Id node = 0; node < graph.nodes.count; node++) {
+            Instruction instruction = graph.nodes.at[node];
+            if (graph.ends[node] == 's') continue; /* a `rep` counts its repeats */
+            count_instruction(profile, &counter, &instruction, &loops, loop_of[node]);
+        }
+        array_each(frame, &counter.seen) {
+            executions[*frame] += counter.most[*frame];
+            counter.most[*frame] = 0;
+        }
+        counter.seen.count = 0;
+        free(loop_of);
+        array_free(&loops);
+        control_flow_free(&graph);
+    }
+    flow_free(&flow);
+    free(counter.most);
+    array_free(&counter.seen);
+    return executions;
+}

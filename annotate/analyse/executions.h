@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* How often lines ran. A copy of a line, inlined or instantiated, ran as often as its most executed
+ * instruction. A loop inside a function that the line inlines counts once for each entry. */
+#ifndef FLAMEGRIND_ANALYSE_EXECUTIONS_H
+#define FLAMEGRIND_ANALYSE_EXECUTIONS_H
+
+#include "model/model.h"
+
+/* Per frame, to be freed. */
+uint64_t *frame_executions(const Profile *profile);
+
+#endif
