@@ -10,8 +10,14 @@ typedef struct {
     uint64_t end;
     size_t frame_count; /* of its stack */
     uint32_t depth;     /* where the slices inside it start */
-    uint32_t joinable;  /* the depth reached by the last span directly inside it */
+    uint64_t last_end; /* of the last span directly inside it */
+    uint32_t joinable;  /* the depth that that span reached */
 } Enclosing;
+
+typedef struct {
+    Id thread, function;
+    uint64_t clock;
+} RegionStart;
 
 typedef struct {
     const Profile *profile;
@@ -19,6 +25,7 @@ typedef struct {
     ARRAY(Enclosing) open;
     Ids latest; /* per depth, the last slice */
     Ids frames;
+    ARRAY(RegionStart) region_starts; /* sorted */
 } Unfolder;
 
 static int outer_first(const void *left, const void *right, void *spans) {
@@ -47,11 +54,54 @@ static size_t find_frames(Unfolder *u, Id stack, const Enclosing *outer) {
     return u->frames.count - adds_frame;
 }
 
+static int start_order(const void *left, const void *right, void *unused) {
+    (void)unused;
+    const RegionStart *a = left, *b = right;
+    int order = ORDER(key_pair(a->thread, a->function), key_pair(b->thread, b->function));
+    return order ? order : ORDER(a->clock, b->clock);
+}
+
+static void list_region_starts(Unfolder *u) {
+    const Profile *profile = u->profile;
+    array_each(period, &profile->timeline.periods) {
+        Id function = profile->codes.at[profile->regions.at[period->region].code].function;
+        array_push(&u->region_starts, (RegionStart){period->thread, function, period->start});
+    }
+    array_sort(&u->region_starts, start_order, NULL);
+}
+
+/* Whether the region's latest run, at the time `now`, began before `since`. */
+static bool has_run_since(const Unfolder *u, RegionStart now, uint64_t since) {
+    size_t low = 0, high = u->region_starts.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (start_order(&u->region_starts.at[middle], &now, NULL) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == 0) return false;
+    const RegionStart *run = &u->region_starts.at[low - 1];
+    return run->thread == now.thread && run->function == now.function && run->clock < since;
+}
+
+/* How many of the span's frames may be the same calls as the last span's: all where it is joined,
+ * and otherwise those down to a region that ran on in between. */
+static size_t frames_going_on(const Unfolder *u, const Span *span, size_t first, uint64_t since) {
+    if (span->joined && span->start == since) return u->frames.count;
+    for (size_t end = u->frames.count; end > first; end--) {
+        Id function = u->profile->frames.at[u->frames.at[end - 1]].function;
+        if (u->profile->functions.at[function].kind == FUNCTION_REGION &&
+            has_run_since(u, (RegionStart){span->thread, function, span->start}, since))
+            return end;
+    }
+    return 0;
+}
+
 static bool extend_latest(Unfolder *u, Slice next) {
     Slice *latest = &u->slices.at[u->latest.at[next.depth]];
-    if (latest->function != next.function || latest->start + latest->length != next.start)
-        return false;
-    latest->length += next.length;
+    if (latest->function != next.function) return false;
+    latest->length = next.start + next.length - latest->start;
     return true;
 }
 
@@ -69,17 +119,19 @@ static void unfold(Unfolder *u, const Span *span) {
                    .depth = outer->depth,
                    .start = span->start,
                    .length = span->length < room ? span->length : room};
-    bool joins = span->joined;
-    for (size_t i = find_frames(u, span->stack, outer); i < u->frames.count; i++, slice.depth++) {
+    size_t first = find_frames(u, span->stack, outer);
+    size_t going_on = frames_going_on(u, span, first, outer->last_end);
+    for (size_t i = first; i < u->frames.count; i++, slice.depth++) {
         const Frame *frame = &u->profile->frames.at[u->frames.at[i]];
         slice.function = frame->function;
         slice.inlined = frame->depth > 0;
-        joins = joins && slice.depth < outer->joinable && extend_latest(u, slice);
-        if (!joins) add_slice(u, slice);
+        if (i < going_on && slice.depth < outer->joinable && extend_latest(u, slice)) continue;
+        going_on = 0;
+        add_slice(u, slice);
     }
+    uint64_t end = outer->last_end = slice.start + slice.length;
     outer->joinable = slice.depth;
-    array_push(&u->open, (Enclosing){span->stack, slice.start + slice.length, u->frames.count,
-                                     slice.depth, 0});
+    array_push(&u->open, (Enclosing){span->stack, end, u->frames.count, .depth = slice.depth});
 }
 
 Slices timeline_slices(const Report *report) {
@@ -93,6 +145,7 @@ Slices timeline_slices(const Report *report) {
     array_sort(&order, outer_first, spans);
 
     Unfolder u = {.profile = profile};
+    list_region_starts(&u);
     for (size_t i = 0; i < order.count; i++) {
         if (i == 0 || spans[order.at[i]].thread != spans[order.at[i - 1]].thread) {
             u.open.count = 0;
@@ -104,6 +157,7 @@ Slices timeline_slices(const Report *report) {
     array_free(&u.open);
     array_free(&u.latest);
     array_free(&u.frames);
+    array_free(&u.region_starts);
     return u.slices;
 }
 

@@ -170,6 +170,18 @@ class Trace(Case):
         inner = [("parse", 30, 40), ("parse", 20, 60), ("sort", 10, 70)]
         self.assertEqual(self.calls_of(spans), inner + [("parse", 0, 100), ("main", 0, 100)])
 
+    def test_one_run_of_a_region_is_one_frame(self):
+        profile = profiles.Profile(self.dir)
+        work = profile.function("work")
+        profile.thread("app", Call("main", 0, {1: 60}))
+        profile.rest += ["#:region 2 70 20 50 9 step", "#:r 1 1", f"#:c 1 {work} - c 3 40"]
+        profile.rest += ["#:timeline 1", "#:period 1 1 5 50 0 1", "#:period 1 1 60 20 1 1"]
+        profile.rest += [f"#:span 1 4 {start} 10 0" for start in (10, 40, 65)]
+        profile.span(1, "main", 0, 100)
+        profile.total += 40
+        calls = trace_calls(self.annotate("--trace", profile.write()), 1)
+        self.assertEqual([time for _, name, time in calls if name == "step"], [10, 50, 65, 75])
+
     def test_markup_stays_text(self):
         text = self.annotate("--trace", "--full-names", profiles.nasty(self.dir))
         events = json.loads(text)["traceEvents"]

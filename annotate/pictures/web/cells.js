@@ -1,28 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // A table's values as cells, for the tables and the source view alike.
 
-import { bar, make } from "./dom.js";
+import { make } from "./dom.js";
 import { duration, grouped, percent, signed } from "./format.js";
+import { exactCost } from "./profile.js";
 
 /** @import { Column, Scope } from "./profile.js" */
 
+const NOTABLE_SHARE = 0.001;
+
 /**
- * @param {number} value negative in a count: not known
- * @param {Column} column
+ * Only the first column of costs has room for the amount beside the share.
+ * @param {number[]} values
+ * @param {Column[]} columns
  * @param {Scope} scope
- * @param {number} [largest] draws a bar, which this value would fill
  */
-export function valueCell(value, { kind }, scope, largest) {
+export function valueCells(values, columns, scope) {
   const format = scope.timed ? duration : grouped;
-  const cell = make("td", "number");
-  if (kind === "count") {
-    if (value >= 0) cell.append(grouped(value));
-  } else if (value !== 0 && kind === "change") {
-    cell.append(make("span", value > 0 ? "grew" : "shrank", signed(value, format)));
-  } else if (value !== 0) {
-    cell.append(make("span", "quiet", format(value)));
-    if (scope.before === undefined) cell.append(make("span", "share", percent(value, scope.total)));
-  }
-  if (largest) cell.append(bar(value / largest));
-  return cell;
+  return columns.map(({ kind }, index) => {
+    const value = values[index];
+    const cell = make("td", "number");
+    if (!value) return cell;
+    if (kind === "count") {
+      cell.append(grouped(value));
+    } else if (kind === "change") {
+      cell.append(make("span", value > 0 ? "grew" : "shrank", signed(value, format)));
+    } else if (scope.before !== undefined) {
+      cell.append(format(value));
+    } else {
+      const weight = value < NOTABLE_SHARE * scope.total ? "quiet" : "notable";
+      if (index === 0) cell.append(make("span", "quiet", format(value)));
+      cell.append(make("span", `share ${weight}`, percent(value, scope.total)));
+      cell.title = exactCost(value, scope);
+    }
+    return cell;
+  });
 }

@@ -32,6 +32,7 @@ function linesFromTable(scope, node) {
     .filter(
       (row) =>
         row[FIRST_VALUE] !== 0 &&
+        row[1] >= 0 &&
         (!node || fullName(profile.frames[row[0]]) === fullName(node.frame)),
     )
     .slice(0, HOT_LINES)
@@ -71,6 +72,19 @@ function hotLineTable(lines, scope) {
 }
 
 /**
+ * The title of a frame's lines, and what to say if it has none.
+ * @param {Scope} scope
+ * @param {TreeNode} node
+ */
+function wordsForLines(scope, node) {
+  if (scope.before !== undefined) return ["Changed lines", "None of your lines changed here."];
+  const none = "No source lines are known here. They need a build with -g.";
+  if (node.parent)
+    return [`Hot lines on this path${state.inverted ? "" : ", calls included"}`, none];
+  return [scope.lines.columns[0].name === "own" ? "Your hottest lines" : "Hottest lines", none];
+}
+
+/**
  * @param {Scope} scope
  * @param {Tree} tree
  * @param {TreeNode} node
@@ -78,12 +92,7 @@ function hotLineTable(lines, scope) {
 function showDetails(scope, tree, node) {
   const triples = node.parent && tree.data.lines?.[node.id];
   const lines = triples ? linesFromTriples(triples) : linesFromTable(scope, node.parent && node);
-  const [title, none] =
-    scope.before !== undefined
-      ? ["Changed lines", "No line changed."]
-      : node.parent
-        ? ["Hot lines on this path, calls included", "This frame has no source lines."]
-        : ["Your hottest lines", "No line is known to be yours. Click a frame to see its lines."];
+  const [title, none] = wordsForLines(scope, node);
   fill(byId("frame"), [...frameHeading(node.frame), ...flameGraph.costsOf(node)]);
   fill(byId("hot-lines"), [
     make("h2", "", title),

@@ -14,7 +14,7 @@ export function grouped(count) {
 
 /** @param {number} count */
 export function compact(count) {
-  return COMPACT.format(count).replace("B", "G");
+  return COMPACT.format(count).replace("B", "G").replace("K", "k");
 }
 
 /**

@@ -20,7 +20,7 @@ export const ROW_HEIGHT = 20;
 const BOX_HEIGHT = ROW_HEIGHT - 1;
 const LABEL_MARGIN = 5;
 const NARROWEST_BOX = 2;
-const FADED = 0.3;
+const VEIL_OPACITY = 0.5;
 const FLAG_RADIUS = 5;
 const BOX_FONT = '11.5px ui-monospace, "Cascadia Mono", Menlo, Consolas, monospace';
 
@@ -99,10 +99,18 @@ export class Painter {
   row({ boxes, matches, style }, y) {
     if (style === "heading") return this.heading(boxes[0], y);
     if (style === "instants") return this.instants(boxes, y);
-    this.pen.globalAlpha = matches ? FADED : 1;
     this.boxes(boxes, y);
+    if (!matches) return;
+    this.veil(0, y, this.width, ROW_HEIGHT);
+    this.boxes(matches, y, "match");
+  }
+
+  /** @param {[x: number, y: number, width: number, height: number]} area */
+  veil(...area) {
+    this.pen.globalAlpha = VEIL_OPACITY;
+    this.pen.fillStyle = colourOf("paper").ground;
+    this.pen.fillRect(...area);
     this.pen.globalAlpha = 1;
-    if (matches) this.boxes(matches, y, "match");
   }
 
   /**
@@ -116,13 +124,13 @@ export class Painter {
     while (index < boxes.length && boxes[index].start < this.view.end) {
       const box = boxes[index++];
       const left = this.x(box.start);
-      let right = this.x(box.end);
       if (box.end <= this.view.start) continue;
-      if (right - left < NARROWEST_BOX) {
+      let width = this.x(box.end) - left - 1;
+      if (width < NARROWEST_BOX) {
         index = firstReaching(boxes, box.start + NARROWEST_BOX / this.scale, index);
-        right = Math.max(left + 1, this.x(boxes[index - 1].end));
+        width = Math.max(1, this.x(boxes[index - 1].end) - left);
       }
-      this.box(box.label, paint ?? box.paint, left, y, Math.max(1, right - left - 1));
+      this.box(box.label, paint ?? box.paint, left, y, width);
     }
   }
 
@@ -221,11 +229,8 @@ export class Painter {
   range({ start, end }) {
     const { pen, width, height } = this;
     const [left, right] = [this.x(start), this.x(end)];
-    pen.globalAlpha = 0.6;
-    pen.fillStyle = colourOf("paper").ground;
-    pen.fillRect(0, 0, left, height);
-    pen.fillRect(right, 0, width - right, height);
-    pen.globalAlpha = 1;
+    this.veil(0, 0, left, height);
+    this.veil(right, 0, width - right, height);
     pen.fillStyle = colourOf("paper").ink;
     pen.fillRect(left - 1, 0, 1, height);
     pen.fillRect(right, 0, 1, height);

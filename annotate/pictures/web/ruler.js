@@ -32,7 +32,11 @@ export function drawRuler(ruler, { start, end }, width, timed) {
   const count = Math.max(0, Math.ceil(end / step) - first);
   const ticks = Array.from({ length: count }, (_, index) => (first + index) * step);
   const labels = ticks.map((tick) => {
-    const label = make("span", "", grouped(tick / 1000 ** thousands) + suffixes[thousands]);
+    const label = make(
+      "span",
+      "",
+      tick ? grouped(tick / 1000 ** thousands) + suffixes[thousands] : "0",
+    );
     label.style.left = `${Math.round(((tick - start) * width) / (end - start))}px`;
     return label;
   });

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Annotated source, with the list of files beside it.
 
-import { valueCell } from "./cells.js";
+import { valueCells } from "./cells.js";
 import { button, byId, fill, make } from "./dom.js";
 import { grouped, matcher, percent, signed } from "./format.js";
 import { code } from "./highlight.js";
@@ -69,9 +69,7 @@ function sourceRows({ file, lines }, scope) {
   let previous = 0;
   return Object.entries(profile.files[file].text).map(([number, text]) => {
     const values = lines.get(Number(number));
-    const cells = columns.map((column, index) =>
-      values ? valueCell(values[index], column, scope) : make("td", ""),
-    );
+    const cells = valueCells(values ?? [], columns, scope);
     const row = make(
       "tr",
       "",

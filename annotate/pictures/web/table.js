@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The sortable tables of lines, loops and functions.
 
-import { valueCell } from "./cells.js";
-import { button, byId, fill, make, swatch } from "./dom.js";
+import { valueCells } from "./cells.js";
+import { bar, button, byId, fill, make, swatch } from "./dom.js";
 import { grouped, matcher } from "./format.js";
 import { code } from "./highlight.js";
 import { FIRST_VALUE, currentScope, fullName, lineText, placeText, profile } from "./profile.js";
@@ -84,9 +84,8 @@ function showRows(scope, table, rows, withSource) {
   const body = make("tbody", "");
   const more = button("", "more", () => {
     for (const row of waiting.splice(0, ROWS_AT_A_TIME)) {
-      const values = table.columns.map((column, index) =>
-        valueCell(row[FIRST_VALUE + index], column, scope, index ? 0 : largest),
-      );
+      const values = valueCells(row.slice(FIRST_VALUE), table.columns, scope);
+      values[0].append(bar(row[FIRST_VALUE] / (largest || 1)));
       body.append(make("tr", "", ...values, ...placeCells(row, withSource)));
     }
     more.textContent = `Show more (${grouped(waiting.length)} left)`;

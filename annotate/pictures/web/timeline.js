@@ -5,7 +5,7 @@ import { Chart, trackDrag } from "./chart.js";
 import { byId, make } from "./dom.js";
 import { duration, grouped } from "./format.js";
 import { Graph, frameHeading, searchedFrames } from "./graph.js";
-import { briefCost, currentScope, exactCost, profile } from "./profile.js";
+import { briefCost, currentScope, exactCost, isYours, profile } from "./profile.js";
 import { drawRuler } from "./ruler.js";
 import { adjust, extentText, go, parseExtent, state } from "./state.js";
 import { rangeTree, trackRows } from "./tracks.js";
@@ -15,6 +15,8 @@ import { Tree } from "./tree.js";
 /** @import { Frame, Timeline } from "./profile.js" */
 /** @import { Extent } from "./state.js" */
 /** @import { TrackBox } from "./tracks.js" */
+
+const BRIEF_ROWS = 7;
 
 // Without one, this tab is never shown.
 const timeline = /** @type {Timeline} */ (profile.timeline);
@@ -34,7 +36,7 @@ const timeChart = new Chart(byId("chart"), {
 /** @type {Row<TrackBox>[][] | undefined} */
 let rowsOfTrack;
 /** @type {Set<number>} */
-const foldedTracks = new Set();
+const openTracks = new Set();
 /** @type {{key: string, wanted?: Set<Frame>}} */
 let arranged = { key: "" };
 /** @type {{key: string, tree: Tree} | undefined} */
@@ -43,7 +45,7 @@ let summed;
 /** @param {TrackBox} box */
 function clickTrackBox(box) {
   if (box.kind === "heading") {
-    if (!foldedTracks.delete(box.track)) foldedTracks.add(box.track);
+    if (!openTracks.delete(box.track)) openTracks.add(box.track);
     adjust({});
   } else if (box.end > box.start) {
     go({ range: extentText(box), track: `${box.track}`, zoom: "", frame: "" });
@@ -52,7 +54,7 @@ function clickTrackBox(box) {
 
 /** @param {TrackBox} box */
 function describeTrackBox({ kind, frame, label, start, end, wall, wallLength }) {
-  if (kind === "heading") return ["Click to fold or unfold this thread."];
+  if (kind === "heading") return ["Click to show all depths of this thread, or fewer."];
   /** @type {(name: string, text: string) => HTMLElement} */
   const fact = (name, text) => make("div", "", `${name} `, make("b", "", text));
   return [
@@ -73,16 +75,25 @@ function tracksOf(thread) {
 }
 
 /**
+ * Until it is opened, a track starts at your code and leaves room for the other tracks.
  * @param {number} track
+ * @param {boolean} isAlone
  * @returns {Row<TrackBox>[]}
  */
-function shownRows(track) {
-  const folded = foldedTracks.has(track);
-  const label = `${folded ? "▸" : "▾"} ${timeline.tracks[track].name}`;
+function shownRows(track, isAlone) {
+  const rows = rowsOfTrack?.[track] ?? [];
+  const lanes = rows.filter((row) => row.boxes[0].kind !== "call");
+  const calls = rows.slice(lanes.length);
+  const yours = calls.findIndex((row) => row.boxes.some(({ frame }) => frame && isYours(frame)));
+  const first = Math.max(0, yours);
+  const brief = calls.slice(first, isAlone ? Infinity : first + BRIEF_ROWS);
+  const shown = openTracks.has(track) ? calls : brief;
+  const { name } = timeline.tracks[track];
+  const depths = `depths ${first + 1} to ${first + brief.length} of ${calls.length}`;
+  const label = shown.length < calls.length ? `▸ ${name} (${depths})` : `▾ ${name}`;
   /** @type {TrackBox} */
   const heading = { kind: "heading", paint: "heading", track, label, row: 0, ...timeChart.whole };
-  const rest = folded ? [] : [...(rowsOfTrack?.[track] ?? []), { boxes: [] }];
-  return [{ boxes: [heading], style: "heading" }, ...rest];
+  return [{ boxes: [heading], style: "heading" }, ...lanes, ...shown, { boxes: [] }];
 }
 
 function layOutTracks() {
@@ -97,12 +108,12 @@ function layOutTracks() {
 
 /** @param {number} thread */
 function arrangeRows(thread) {
-  const key = `${thread} ${[...foldedTracks]}`;
+  const key = `${thread} ${[...openTracks]}`;
   const wanted = searchedFrames();
   if (key === arranged.key && wanted === arranged.wanted) return;
   arranged = { key, wanted };
   timeChart.hovered = undefined;
-  timeChart.rows = tracksOf(thread).flatMap(shownRows);
+  timeChart.rows = tracksOf(thread).flatMap((track, _, all) => shownRows(track, all.length === 1));
   timeChart.rows.forEach((row, index) => {
     for (const box of row.boxes) box.row = index;
     const isOfCalls = row.boxes[0]?.kind === "call";
