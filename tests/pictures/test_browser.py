@@ -130,6 +130,14 @@ class FlameGraph(PictureCase):
         page.waitForSelector("#top-down[aria-pressed=true]")
         self.assertEqual(self.tip(0.1, 1)[0], "main")
 
+    def test_search_counts_frames_that_are_left_out(self):
+        page = self.show("app.html", "--threshold=15", profiles.sample(self.dir).write())
+        self.assertIn("15.0% of the total", page.textContent("#note"))
+        page.fill("#search", "sort")
+        self.assertEqual(page.textContent("#found"), "45.0% matched")
+        page.fill("#search", "sort|parse")
+        self.assertEqual(page.textContent("#found"), "at least 60.0% matched")
+
     def test_threads_events_themes_and_a_spoilt_fragment(self):
         spoilt = "#view=no&scope=9&zoom=x_y&frame=length&sort=constructor&range=9_1&file=-4"
         page = self.show("app.html", profiles.timed_sample(self.dir), fragment=spoilt)
@@ -228,6 +236,13 @@ class Timeline(PictureCase):
         self.keys("Escape")
         self.wheel("#chart", 0, -347)
         self.assertEqual([self.tip(x, 6, "#chart")[0] for x in (0.18, 0.22)], [None, "sort"])
+
+    def test_a_track_starts_at_your_code_until_it_is_opened(self):
+        self.annotate("-o", "app.html", "--not-mine=*/app.c", "--mine=*/sort.h", "app.profile")
+        self.page.reload()
+        self.assertEqual(self.tip(0.3, 4, "#chart")[0], "sort")
+        self.page.mouse.click(*self.point("#chart", 0.5, 0))
+        self.assertEqual(self.tip(0.3, 4, "#chart")[0], "main")
 
     def test_a_range_gives_its_flame_graph(self):
         page = self.page

@@ -5,12 +5,13 @@ import json
 import os
 import re
 import shutil
+import unittest
 from xml.etree import ElementTree
 
 from pictures import profiles
 from pictures.profiles import NASTY, NASTY_NAME, Call
 from pictures.programs import HERE, profile_inlined
-from support import Case, needs
+from support import CORPUS, Case, needs
 
 SVG = "{http://www.w3.org/2000/svg}"
 TEXT_VIEWS = ("--svg", "--html", "--dot", "--speedscope")
@@ -210,3 +211,36 @@ class Launcher(Case):
         self.run_command("flamegrind", "--html", "-o", "app.html", "./app")
         data = page_data((self.dir / "app.html").read_text())
         self.assertIn("stir", [frame["name"] for frame in data["frames"]])
+
+
+class OddProfiles(Case):
+    def check_every_view(self, *arguments):
+        total = self.report(*arguments)["total"]
+        self.assertEqual(svg_boxes(self.annotate("--svg", *arguments))[0][3], total)
+        scope = page_data(self.annotate("--html", *arguments))["scopes"][0]
+        self.assertEqual([scope[key]["total"][0] for key in ("topDown", "inverted")], [total] * 2)
+        events = json.loads(self.annotate("--speedscope", *arguments))["profiles"][0]["events"]
+        self.assertEqual(events[-1]["at"] if events else 0, total)
+        self.assertIn(f": {total:,} ", self.annotate("--dot", *arguments))
+
+    def test_no_cost_at_all(self):
+        profile = profiles.Profile(self.dir)
+        profile.thread("app", Call("main", 0, {}))
+        profile.rest.append("#:timeline 1")
+        self.check_every_view(profile.write())
+
+    def test_a_stack_of_a_hundred_thousand_frames(self):
+        profile = profiles.Profile(self.dir)
+        profile.thread("app", Call("main", 0, {1: 1}))
+        profile.rest += ["#:c 1 1 0 c 1 1"] * 100000
+        profile.total += 100000
+        self.check_every_view(profile.write())
+
+    def test_a_focus_that_one_thread_and_one_event_lack(self):
+        self.check_every_view("--focus=parse", profiles.timed_sample(self.dir))
+
+    @unittest.skipUnless(CORPUS.is_dir(), "needs the public corpus")
+    def test_foreign_files(self):
+        for path in sorted(CORPUS.glob("*.callgrind")):
+            with self.subTest(path.name):
+                self.check_every_view(path)

@@ -107,7 +107,7 @@ export const flameView = {
     const data = state.inverted ? scope.inverted : scope.topDown;
     const tree = laidOut.get(data) ?? new Tree(data);
     laidOut.set(data, tree);
-    flameGraph.show(tree, scope);
+    flameGraph.show(tree, scope, scope.functions);
     const node = flameGraph.chart.selected ?? tree.nodes[0];
     if (node !== detailed) showDetails(scope, tree, node);
     detailed = node;

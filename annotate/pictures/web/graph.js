@@ -4,10 +4,10 @@
 import { Chart } from "./chart.js";
 import { make } from "./dom.js";
 import { grouped, matcher, percent, signed } from "./format.js";
-import { exactCost, fullName, profile } from "./profile.js";
+import { FIRST_VALUE, exactCost, fullName, profile } from "./profile.js";
 import { adjust, extentText, go, parseExtent, state } from "./state.js";
 
-/** @import { Frame, Measure } from "./profile.js" */
+/** @import { Frame, Measure, Table } from "./profile.js" */
 /** @import { Tree, TreeNode } from "./tree.js" */
 
 const LONGEST_TIP_NAME = 400;
@@ -25,6 +25,36 @@ export function searchedFrames() {
     lastSearch = { query: state.search, frames: state.search ? new Set(found) : undefined };
   }
   return lastSearch.frames;
+}
+
+/**
+ * The inclusive costs of the functions that match.
+ * @param {Table | undefined} functions
+ * @param {Set<Frame>} wanted
+ */
+function inclusiveCosts(functions, wanted) {
+  const column = functions?.columns.findIndex(({ name }) => name === "inclusive") ?? -1;
+  const rows = functions && column >= 0 ? functions.rows : [];
+  return rows
+    .filter((row) => wanted.has(profile.frames[row[0]]))
+    .map((row) => row[FIRST_VALUE + column]);
+}
+
+/**
+ * Marks the frames that match, and says what share they hold.
+ * @param {Tree} tree
+ * @param {Set<Frame> | undefined} wanted
+ * @param {Table | undefined} functions
+ */
+function searchResult(tree, wanted, functions) {
+  const { matched, unknown } = tree.search(wanted);
+  if (!wanted) return "";
+  const whole = (tree.data.after ?? tree.data.total)[0];
+  const known = inclusiveCosts(functions, wanted);
+  const share = percent(Math.max(matched, ...known), whole);
+  const isListed = known.length === Math.min(wanted.size, 1) && functions?.note === "";
+  const isExact = isListed || share === percent(matched + unknown, whole);
+  return `${isExact ? "" : "at least "}${share} matched`;
 }
 
 /** @param {Frame} frame */
@@ -66,12 +96,13 @@ export class Graph {
   /**
    * @param {Tree} tree
    * @param {Measure} measure
+   * @param {Table} [functions] of the same costs, which knows what the tree leaves out
    */
-  show(tree, measure) {
+  show(tree, measure, functions) {
     const { chart } = this;
     const wanted = searchedFrames();
     const isNew = tree !== this.tree;
-    if (isNew || wanted !== this.searched) this.search(tree, wanted);
+    if (isNew || wanted !== this.searched) this.found = searchResult(tree, wanted, functions);
     if (isNew) chart.hovered = undefined;
     Object.assign(this, { tree, measure, searched: wanted });
     chart.rows = tree.rows;
@@ -82,18 +113,6 @@ export class Graph {
     chart.draw();
     if (isNew) chart.startAt(state.inverted ? 0 : tree.firstRowOfYours());
     if (chart.selected && chart.selected !== previous) chart.reveal(chart.selected.row);
-  }
-
-  /**
-   * @param {Tree} tree
-   * @param {Set<Frame> | undefined} wanted
-   */
-  search(tree, wanted) {
-    const { matched, unknown } = tree.search(wanted);
-    const whole = (tree.data.after ?? tree.data.total)[0];
-    const share = percent(matched, whole);
-    const certain = wanted?.size === 0 || share === percent(matched + unknown, whole);
-    this.found = wanted ? `${certain ? "" : "at least "}${share} matched` : "";
   }
 
   /** @param {TreeNode} node */

@@ -57,11 +57,7 @@ let zoomed = boxes[0];
 let pictureWidth = 0;
 
 function layOut() {
-  const isAlone = document.documentElement === /** @type {Element} */ (picture);
-  const room = document.documentElement.clientWidth || innerWidth;
-  pictureWidth = isAlone
-    ? Math.max(LEAST_WIDTH, Math.min(room, innerWidth))
-    : Number(picture.getAttribute("width"));
+  pictureWidth = Math.max(LEAST_WIDTH, Math.min(picture.clientWidth || innerWidth, innerWidth));
   set(picture, {
     width: pictureWidth,
     viewBox: `0 0 ${pictureWidth} ${picture.getAttribute("height")}`,
