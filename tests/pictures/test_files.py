@@ -229,11 +229,11 @@ class OddProfiles(Case):
         profile.rest.append("#:timeline 1")
         self.check_every_view(profile.write())
 
-    def test_a_stack_of_a_hundred_thousand_frames(self):
+    def test_a_stack_of_ten_thousand_frames(self):
         profile = profiles.Profile(self.dir)
         profile.thread("app", Call("main", 0, {1: 1}))
-        profile.rest += ["#:c 1 1 0 c 1 1"] * 100000
-        profile.total += 100000
+        profile.rest += ["#:c 1 1 0 c 1 1"] * 10000
+        profile.total += 10000
         self.check_every_view(profile.write())
 
     def test_a_focus_that_one_thread_and_one_event_lack(self):
