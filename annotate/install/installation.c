@@ -132,3 +132,10 @@ const char *installation_vgdb(void) {
     static char vgdb[PATH_MAX];
     return valgrind_file(vgdb, "vgdb");
 }
+
+const char *installation_debug_directory(void) {
+    static char directory[PATH_MAX];
+    char libdir[PATH_MAX];
+    if (directory[0] || (find_libdir(libdir) && join(directory, libdir, "debug"))) return directory;
+    return PKGLIBEXECDIR "/debug";
+}

@@ -25,6 +25,10 @@ const char *installation_valgrind(void);
 // The vgdb to execv(). It needs no environment.
 const char *installation_vgdb(void);
 
+// Where ./bootstrap puts the C library's debug files for a user who cannot write to /usr/lib/debug.
+// It need not exist. Prints nothing.
+const char *installation_debug_directory(void);
+
 // --doctor: checks the installation, prints findings and cures on standard output, and returns the
 // exit status: 0 if programs can be profiled, else 2.
 int installation_doctor(void);

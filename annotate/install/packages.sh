@@ -150,19 +150,40 @@ unpack() {
     add_plain_names
 }
 
+# The C library's inner functions, such as the strcmp for this CPU, are named only in its debug files.
+# A system's Valgrind brings those along. They must be of the installed version, which the archive
+# may no longer have.
+fetch_libc_symbols() (
+    cd "$packages/new" && rm -f ./*.deb &&
+        apt-get -c "$1" -qq download "libc6-dbg=$(dpkg-query -W libc6:amd64 | cut -f 2)" &&
+        dpkg -x ./*.deb symbols || exit
+    for library in libc.so.6 libm.so.6 ld-linux-x86-64.so.2; do
+        file=$(LC_ALL=C readelf -n "/lib/x86_64-linux-gnu/$library" |
+            sed -En 's,.*Build ID: (..)(.*),.build-id/\1/\2.debug,p')
+        install -D -m 644 "symbols/usr/lib/debug/$file" "$packages/debug/$file" || exit
+    done
+)
+
 install_privately() {
     rm -rf "$packages/new"
     mkdir -p "$packages/new"
-    : >"$packages/new/system.conf"
-    if ! download "$packages/new/system.conf" "$@" >/dev/null 2>&1; then
+    lists=$packages/new/system.conf
+    : >"$lists"
+    if ! download "$lists" "$@" >/dev/null 2>&1; then
         say "the system's package lists are empty or stale: fetching private ones"
         update_private_lists
-        download "$packages/apt/apt.conf" "$@" ||
+        lists=$packages/apt/apt.conf
+        download "$lists" "$@" ||
             die "cannot download: $*. Check the network, and apt's sources and proxy."
     fi
     unpack
-    rm -rf "$packages/new"
     use_private_packages
+    case " $* " in *" valgrind "*)
+        fetch_libc_symbols "$lists" 2>/dev/null ||
+            say "no libc6-dbg matches the C library: some of its functions will show as addresses"
+        ;;
+    esac
+    rm -rf "$packages/new"
 }
 
 # require GROUP...
