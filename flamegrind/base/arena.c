@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "base/arena.h"
 
-enum { SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 4 << 20 };
+enum { SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
 
 typedef struct Chunk {
     struct Chunk *previous;
@@ -12,9 +12,10 @@ Arena permanent;
 
 static void add_chunk(Arena *arena, size_t needed) {
     size_t size = SMALLEST_CHUNK;
-    while (size < LARGEST_CHUNK && size < arena->size / 8) size *= 2;
+    while (size < LARGEST_CHUNK && size < arena->size / 16) size *= 2;
     if (size < needed + sizeof(Chunk)) size = needed + sizeof(Chunk);
     Chunk *chunk = host_allocate(size);
+    host_prepare(chunk, size);
     *chunk = (Chunk){arena->chunks, size};
     arena->chunks = chunk;
     arena->next = (char *)(chunk + 1);

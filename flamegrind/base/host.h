@@ -15,6 +15,8 @@ typedef uintptr_t Address;
 
 /* Zeroed memory. Never fails: the host ends the run when memory runs out. */
 void *host_allocate(size_t size);
+/* Says that all of it is about to be used, which is cheaper to arrange at once than by page. */
+void host_prepare(void *memory, size_t size);
 /* `size` is what was asked for. NULL is ignored. */
 void host_release(void *memory, size_t size);
 

@@ -11,6 +11,7 @@ static TableEntry *probe(const Table *table, uint64_t first, uint64_t second) {
 static void grow(Table *table) {
     Table larger = {.count = table->count, .capacity = table->capacity ? 2 * table->capacity : 16};
     larger.entries = host_allocate(table_bytes(&larger));
+    host_prepare(larger.entries, table_bytes(&larger));
     for (size_t i = 0; i < table->capacity; i++) {
         const TableEntry *entry = &table->entries[i];
         if (entry->value) *probe(&larger, entry->first, entry->second) = *entry;

@@ -36,6 +36,7 @@ void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 Bool VG_(is_exiting)(ThreadId tid);
 Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **arguments);
 const HChar *VG_(strerror)(UWord error);
+extern Int VG_(clo_sanity_level);
 
 /* The program's string at `address`, cut at a generous length; or NULL if it cannot be read. It is
  * valid until the next call. */

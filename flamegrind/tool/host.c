@@ -9,7 +9,7 @@
 
 /* From this size on, memory comes straight from the kernel, and costs nothing until it is used. */
 enum { LARGE_ALLOCATION = 64 << 10, LONGEST_TEXT = 4096 };
-enum { ZLIB_WHOLE_BUFFER = 1 | 4, COMPRESS_ZSTD = 2 };
+enum { ZLIB_WHOLE_BUFFER = 1 | 4, COMPRESS_ZSTD = 2, ADVICE_POPULATE_WRITE = 23 };
 
 SizeT tinfl_decompress_mem_to_mem(void *into, SizeT size, const void *from, SizeT length,
                                   int flags);
@@ -22,6 +22,12 @@ void *host_allocate(size_t size) {
     void *memory = VG_(am_shadow_alloc)(VG_PGROUNDUP(size));
     if (!memory) VG_(out_of_memory_NORETURN)("flamegrind (try a lower --context-memory)", size);
     return memory;
+}
+
+void host_prepare(void *memory, size_t size) {
+    /* Kernels before 5.14 refuse, and then the pages come one by one. */
+    if (size >= LARGE_ALLOCATION)
+        VG_(do_syscall)(__NR_madvise, (UWord)memory, size, ADVICE_POPULATE_WRITE, 0, 0, 0, 0, 0);
 }
 
 void host_release(void *memory, size_t size) {
@@ -163,6 +169,18 @@ bool host_mapping(Address address, Mapping *mapping) {
     };
     return true;
 }
+
+/* VEX checks its own work twice per translation, which takes a tenth of the time of one. */
+void __real_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
+void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
+void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word) {
+    if (VG_(clo_sanity_level) > 1) __real_sanityCheckIRSB(block, caller, is_flat, word);
+}
+
+IRSB *__wrap_cprop_BB(IRSB *block);
+IRSB *__wrap_cprop_BB(IRSB *block) { return block; }
+void __wrap_do_deadcode_BB(void);
+void __wrap_do_deadcode_BB(void) {}
 
 /* The linker's --wrap puts this in place of the core's reader of line tables: image/lines.h does
  * that job later, for less, and for DWARF that makes the core abort. */

@@ -6,7 +6,7 @@
 
 /* The first slots lie in the context itself, where they need no check. A small function gets
  * enough for all its blocks, and a large one enough for the way in. */
-enum { FEWEST_INLINE_SLOTS = 2, MOST_INLINE_SLOTS = 14, BYTES_PER_SLOT = 12 };
+enum { FEWEST_INLINE_SLOTS = 1, MOST_INLINE_SLOTS = 11, BYTES_PER_SLOT = 7 };
 
 FunctionList all_functions;
 static Table sites, blocks;

@@ -5,7 +5,7 @@
 
 enum {
     /* Exact contexts that each entry into a recursion may have, whatever its group has used. */
-    ENTRY_ALLOWANCE = 64,
+    ENTRY_ALLOWANCE = 32,
     /* Beyond that, what a group may have in one tree. */
     GROUP_CAP = 4096,
     GROUP_CAP_PER_FUNCTION = 128,
