@@ -5,17 +5,16 @@ Usage, from the build directory: tests/run.py [WORD...]
 With words, only the tests whose full name holds one of them run.
 """
 
-import multiprocessing
+import json
 import os
 import sys
+import tempfile
 import time
 import unittest
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from collections import Counter, deque
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
-FOUND = []
 
 
 def flatten(suite):
@@ -26,8 +25,8 @@ def flatten(suite):
             yield item
 
 
-def run_one(index):
-    test, result, start = FOUND[index], unittest.TestResult(), time.monotonic()
+def run_one(test):
+    result, start = unittest.TestResult(), time.monotonic()
     unittest.TestSuite([test]).run(result)
     faults = [f"{where}\n{trace}" for where, trace in result.errors + result.failures]
     skips = "; ".join(sorted({reason for _, reason in result.skipped}))
@@ -38,19 +37,37 @@ def run_one(index):
     return "passed", f"ok   {test.id()} ({time.monotonic() - start:.1f} s)"
 
 
+def run_all(tests):
+    """Yield each test's outcome. Each runs in a child of its own; pools would need /dev/shm."""
+    waiting, running, workers = deque(tests), {}, len(os.sched_getaffinity(0))
+    while waiting or running:
+        while waiting and len(running) < workers:
+            test, answer = waiting.popleft(), tempfile.TemporaryFile("w+")
+            child = os.fork()
+            if child == 0:
+                try:
+                    json.dump(run_one(test), answer)
+                    answer.flush()
+                finally:
+                    os._exit(0)
+            running[child] = test, answer
+        test, answer = running.pop(os.wait()[0])
+        with answer:
+            answer.seek(0)
+            text = answer.read()
+        yield json.loads(text) if text else ("failed", f"FAIL {test.id()}: its process died")
+
+
 def main():
     sys.dont_write_bytecode = True
-    words = sys.argv[1:]
+    words, chosen, tally = sys.argv[1:], [], Counter()
     for test in flatten(unittest.defaultTestLoader.discover(str(TESTS))):
         broken_module = type(test).__module__ == "unittest.loader"
         if not words or broken_module or any(word in test.id() for word in words):
-            FOUND.append(test)
-    tally = Counter()
-    workers = len(os.sched_getaffinity(0))
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        for outcome, text in pool.map(run_one, range(len(FOUND))):
-            tally[outcome] += 1
-            print(text, flush=True)
+            chosen.append(test)
+    for outcome, text in run_all(chosen):
+        tally[outcome] += 1
+        print(text, flush=True)
     skipped = f", {tally['skipped']} skipped" if tally["skipped"] else ""
     print(f"{tally['passed']} passed, {tally['failed']} failed{skipped}")
     return 1 if tally["failed"] or not tally["passed"] else 0

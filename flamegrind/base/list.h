@@ -13,7 +13,7 @@
 
 /* Makes room for one more item and yields its address. Earlier addresses go stale. */
 #define LIST_ADD(list)                                                                             \
-    ((list).count == (list).capacity                                                               \
+    (!(list).items || (list).count == (list).capacity                                              \
          ? (void)((list).items = list_grow((list).items, &(list).capacity, sizeof *(list).items))  \
          : (void)0,                                                                                \
      &(list).items[(list).count++])

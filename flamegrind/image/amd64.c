@@ -57,9 +57,11 @@ uint32_t cpu_plt_entry_size(Cursor section) {
 }
 
 bool cpu_is_plt_header(Cursor code) {
-    /* Each linker's pushes a word of the GOT within its first few bytes. */
-    for (unsigned at = 0; at <= 6; at += 2)
-        if (has_bytes(cursor_from(code, at), 0x35ff, 2)) return at == 0 || is_endbr(code);
+    /* Within its first few bytes it pushes one word of the GOT, then jumps through the next. */
+    for (unsigned at = 0; at <= 6; at += 2) {
+        if (!has_bytes(cursor_from(code, at), 0x35ff, 2)) continue;
+        return (at == 0 || is_endbr(code)) && decode(cursor_from(code, at + 6)).opcode == 0xff;
+    }
     return false;
 }
 

@@ -16,7 +16,7 @@ static inline size_t cursor_left(Cursor cursor) {
 
 /* The `size` bytes at `offset`, or nothing if they are not all there. */
 static inline Cursor cursor_part(Cursor whole, uint64_t offset, uint64_t size) {
-    if (!size || offset > cursor_left(whole) || size > cursor_left(whole) - offset)
+    if (!whole.at || !size || offset > cursor_left(whole) || size > cursor_left(whole) - offset)
         return (Cursor){0};
     return (Cursor){whole.at + offset, whole.at + offset + size};
 }
@@ -27,19 +27,22 @@ static inline Cursor cursor_from(Cursor whole, uint64_t offset) {
 
 static inline Cursor cursor_take(Cursor *cursor, uint64_t size) {
     Cursor part = cursor_part(*cursor, 0, size);
-    if (size) cursor->at = part.at ? part.end : cursor->end;
+    if (part.at)
+        cursor->at = part.end;
+    else if (size)
+        cursor->at = cursor->end;
     return part;
 }
 
 static inline uint64_t cursor_number(Cursor *cursor, unsigned size) {
     Cursor bytes = cursor_take(cursor, size);
     uint64_t number = 0;
-    for (size_t i = cursor_left(bytes); i-- > 0;) number = number << 8 | bytes.at[i];
+    for (const uint8_t *at = bytes.end; at > bytes.at;) number = number << 8 | *--at;
     return number;
 }
 
 static inline uint8_t cursor_byte(Cursor *cursor) {
-    return cursor->at < cursor->end ? *cursor->at++ : 0;
+    return cursor->at && cursor->at < cursor->end ? *cursor->at++ : 0;
 }
 
 /* LEB128. */

@@ -5,6 +5,8 @@
 
 enum { LONGEST_PATH = 4096, LARGEST_INFLATION = 4096 };
 
+const char *private_debug_root;
+
 static const void *table_at(Cursor bytes, uint64_t offset, uint64_t count, size_t item_size) {
     if (offset % 8 || count > cursor_left(bytes)) return NULL;
     return cursor_part(bytes, offset, count * item_size).at;
@@ -89,9 +91,10 @@ static void append(Path *path, const char *text, size_t length) {
     path->text[path->length] = '\0';
 }
 
-static ElfFile open_by_build_id(Cursor id) {
+static ElfFile open_by_build_id(const char *root, Cursor id) {
     Path path = {0};
-    append(&path, "/usr/lib/debug/.build-id/", SIZE_MAX);
+    append(&path, root, SIZE_MAX);
+    append(&path, "/debug/.build-id/", SIZE_MAX);
     for (size_t i = 0; i < cursor_left(id); i++) {
         append(&path, (char[]){hex_digit(id.at[i] >> 4), hex_digit(id.at[i])}, 2);
         if (i == 0) append(&path, "/", 1);
@@ -124,7 +127,9 @@ static bool is_debug_file_for(const ElfFile *debug, Cursor id, uint32_t expected
 ElfFile elf_open_debug(const ElfFile *elf, const char *path) {
     static const char *const places[][2] = {{"", ""}, {"", ".debug/"}, {"/usr/lib/debug", ""}};
     Cursor id = elf_build_id(elf);
-    ElfFile debug = id.at ? open_by_build_id(id) : (ElfFile){0};
+    ElfFile debug = id.at ? open_by_build_id("/usr/lib", id) : (ElfFile){0};
+    if (id.at && !debug.bytes.at && private_debug_root)
+        debug = open_by_build_id(private_debug_root, id);
     if (debug.bytes.at) return debug;
 
     Cursor link = elf_contents(elf, elf_section(elf, ".gnu_debuglink"));

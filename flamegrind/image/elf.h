@@ -16,6 +16,8 @@ typedef struct ElfFile {
 } ElfFile;
 
 ElfFile elf_open(const char *path);
+/* A user without root cannot fill /usr/lib/debug, so `debug` in this directory is searched too. */
+extern const char *private_debug_root;
 /* The separate file with `elf`'s debug information, by build id or debug link. */
 ElfFile elf_open_debug(const ElfFile *elf, const char *path);
 

@@ -107,7 +107,8 @@ static SourceFile *file_numbered(Unit *unit, uint64_t number) {
     Entry *entry = &unit->files.items[number];
     if (!entry->file) {
         const Entry *directories = unit->directories.items;
-        bool has_own = entry->directory && entry->directory < unit->directories.count;
+        bool has_own =
+            directories && entry->directory && entry->directory < unit->directories.count;
         const char *const parts[] = {directories ? directories[0].name : "",
                                      has_own ? directories[entry->directory].name : "",
                                      entry->name};

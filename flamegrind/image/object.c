@@ -84,7 +84,8 @@ static Function *discover(Object *object, uint64_t address, const Range *range) 
     Function *function = function_new(object, address, range ? range->size : 0, symbol);
     function->is_stub = (range && range->kind <= RANGE_PLT_HEADER) ||
                         cpu_is_retpoline_thunk(elf_loaded_at(&object->elf, address));
-    function->passes_through = function->is_stub;
+    function->passes_through =
+        function->is_stub || (symbol && text_starts(symbol, "_dl_runtime_resolve"));
     if (function_observer) function_observer(function);
     return function;
 }
@@ -178,6 +179,14 @@ Function *function_after(Function *function, Address address) {
         range && (in_file - range->start < range->size ||
                   (range->start == in_file && range->kind == RANGE_START && range->name));
     return is_known ? function_at(address, function, APPROACH_FALL) : function;
+}
+
+bool function_goes_on(Function *function, Address address) {
+    if (address - function_start(function) < function->size) return true;
+    uint64_t in_file = address - function->object->bias;
+    const Range *range = range_before(function->object, in_file);
+    if (range && in_file - range->start < range->size) return range->function == function;
+    return function_at(address, function, APPROACH_FALL) == function;
 }
 
 const char *function_symbol(const Function *function) {

@@ -31,9 +31,14 @@ typedef struct Object {
 typedef enum Approach { APPROACH_CALL, APPROACH_JUMP, APPROACH_FALL } Approach;
 
 /* `from` is the function that control comes from, or NULL. */
-Function *function_at(Address address, Function *from, Approach approach);
+__attribute__((returns_nonnull)) Function *function_at(Address address, Function *from,
+                                                       Approach approach);
 /* As control runs on within a block: `function`, unless another is known to begin at `address`. */
 Function *function_after(Function *function, Address address);
+
+/* Whether `address` goes on with `function`. Unlike function_at, it settles nothing about another
+ * function's code, which may never run. */
+bool function_goes_on(Function *function, Address address);
 
 static inline Address function_start(const Function *function) {
     return function->address + function->object->bias;

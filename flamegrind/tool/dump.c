@@ -197,13 +197,11 @@ static void say_where(uint64_t instructions) {
 static void warn_of_regions(void) {
     for (size_t i = 0; i < all_regions.count; i++) {
         const Region *region = all_regions.items[i];
-        if (region->had_unmatched_end)
-            VG_(umsg)
-            ("Warning: region \"%s\" was ended while it was not open.\n", printable(region->name));
-        if (region->was_left_open)
-            VG_(umsg)
-            ("Warning: region \"%s\" was left open; it ends with its thread.\n",
-             printable(region->name));
+        if (region->had_unmatched_end) VG_(umsg)
+        ("Warning: region \"%s\" was ended while it was not open.\n", printable(region->name));
+        if (region->was_left_open) VG_(umsg)
+        ("Warning: region \"%s\" was left open; it ends with its thread.\n",
+         printable(region->name));
     }
 }
 

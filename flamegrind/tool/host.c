@@ -178,7 +178,9 @@ void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat
 }
 
 IRSB *__wrap_cprop_BB(IRSB *block);
-IRSB *__wrap_cprop_BB(IRSB *block) { return block; }
+IRSB *__wrap_cprop_BB(IRSB *block) {
+    return block;
+}
 void __wrap_do_deadcode_BB(void);
 void __wrap_do_deadcode_BB(void) {}
 

@@ -82,7 +82,7 @@ static void end_with_call(IRSB *out, const Survey *survey) {
     const Step *last = &survey->steps[survey->count - 1];
     Site *site = site_of(last);
     /* After a call that is not meant to return, the next function may begin. */
-    bool returns_here = destination(last, survey->end, survey->end) == last->function;
+    bool returns_here = function_goes_on(last->function, survey->end);
     Pushed pushed = {survey->sp ? survey->sp : ir_get(out, GUEST_SP),
                      survey->end | (returns_here ? 0 : FRAME_WATCHED)};
     Function *callee =

@@ -32,6 +32,7 @@ static void start(void) {
     VG_(clo_vex_control).guest_chase = False;
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
 
+    private_debug_root = VG_(libdir);
     host_start();
     options_finish();
     dump_start();

@@ -52,8 +52,8 @@ static void add_frame(const Function *function, Address ip) {
     if (last && last->function == function && last->offset == offset) {
         last->repeats++;
     } else if (shown.count <= MOST_FRAMES) {
-        *LIST_ADD(shown) = (ShownFrame){function, offset, 1};
         function_will_run(function, offset, offset + 1);
+        *LIST_ADD(shown) = (ShownFrame){function, offset, 1};
     }
 }
 
@@ -191,9 +191,8 @@ bool handle_monitor_command(const char *line) {
     bool wants_help = text_starts(line, "help");
     if (wants_help) VG_(gdb_printf)("flamegrind monitor commands:\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (wants_help)
-            VG_(gdb_printf)
-            ("  %-8s %-7s  %s\n", commands[i].name, commands[i].argument, commands[i].purpose);
+        if (wants_help) VG_(gdb_printf)
+        ("  %-8s %-7s  %s\n", commands[i].name, commands[i].argument, commands[i].purpose);
         if (text_length(commands[i].name) != length || !text_starts(line, commands[i].name))
             continue;
         const char *error = commands[i].run(line[length] ? line + length + 1 : "");

@@ -43,9 +43,8 @@ static const Refusal refusals[] = {
 static void refuse_callgrind_option(const char *argument) {
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
         for (const char *const *name = refusals[i].names; *name; name++)
-            if (text_starts(argument, *name))
-                VG_(fmsg_bad_option)
-                (argument, "Leave this Callgrind option out: %s.\n", refusals[i].reason);
+            if (text_starts(argument, *name)) VG_(fmsg_bad_option)
+    (argument, "Leave this Callgrind option out: %s.\n", refusals[i].reason);
 }
 
 static const char *value_of(const char *argument, const char *name) {

@@ -97,7 +97,7 @@ static Ending find_ending(const IRSB *superblock, const Survey *survey) {
     }
     if (superblock->jumpkind == Ijk_Call || superblock->jumpkind == Ijk_NoRedir) {
         /* Some calls only push their address: to read it, or for a retpoline to replace it. */
-        bool is_near = survey->next - survey->end < CPU_LONGEST_PATTERN;
+        bool is_near = survey->next - survey->end < CPU_LONGEST_PATTERN || last->function->is_stub;
         bool only_pushes = survey->next == survey->end ||
                            (is_near && cpu_retpoline_label(peek_code(survey->next)));
         return only_pushes ? ENDS_PLAINLY : ENDS_CALLING;

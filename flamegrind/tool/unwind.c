@@ -23,7 +23,7 @@ size_t thread_unwind(ThreadId tid, Address ip, const Caller **callers) {
             Address sp = sps[i] - sizeof(Address);
             if (!is_real(ips[i - 1], sp, ips[i] + 1)) break;
             Function *function = function_at(ips[i], NULL, APPROACH_FALL);
-            bool goes_on = function_at(ips[i] + 1, function, APPROACH_FALL) == function;
+            bool goes_on = function_goes_on(function, ips[i] + 1);
             *LIST_ADD(found) = (Caller){function, (int64_t)(ips[i] - function_start(function)), sp,
                                         (ips[i] + 1) | (goes_on ? 0 : FRAME_WATCHED)};
         }

@@ -209,7 +209,12 @@ static bool take_allowance(Tree *tree, const Recursion *recursion, Function *gro
 
 static Context *add_child(Tree *tree, Context *from, Site *site, Function *callee, How how,
                           bool muted) {
-    if (!budget_allows_contexts()) return context_past_budget(tree, callee, muted);
+    if (!budget_allows_contexts()) {
+        if (!callee->is_stub || !from->function) return context_past_budget(tree, callee, muted);
+        /* A stub is charged to its call site, so it keeps that much of its stack. */
+        Context *stand_in = context_past_budget(tree, from->function, muted);
+        if (stand_in != from) return context_enter(tree, stand_in, site, callee, how);
+    }
     Context *child = context_new(tree, from, callee, site, how);
     child->is_muted = muted;
     return child;
@@ -268,7 +273,7 @@ static Context *derive(Tree *tree, Context *from, Site *site, Function *callee, 
 
 /* With no room left to remember a call from `from`, it counts as one from a stand-in. */
 static Context *affordable_caller(Tree *tree, Context *from) {
-    if (!from->function || budget_allows_counters()) return from;
+    if (!from->function || from->function->is_stub || budget_allows_counters()) return from;
     return context_past_budget(tree, from->function, from->is_muted);
 }
 

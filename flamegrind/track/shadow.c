@@ -40,7 +40,7 @@ void shadow_resume(Thread *thread, Stack *stack) {
     if (!stack->is_running) stack_resume(stack);
     if (stack->tree != thread->tree) {
         Graft graft = {.into = thread->tree};
-        stack_graft(stack, &graft);
+        for (Stack *each = stack; each; each = each->interrupted) stack_graft(each, &graft);
         graft_end(&graft);
     }
     thread->stack = stack;
@@ -65,7 +65,8 @@ static void pop_to(Thread *thread, Frame *new_top) {
 }
 
 static void notice_entry(Thread *thread, const Context *before) {
-    if (!(thread->registers.context->function->triggers & NEEDS_WATCHING)) return;
+    const Function *function = thread->registers.context->function;
+    if (!function || !(function->triggers & NEEDS_WATCHING)) return;
     shadow_top(thread)->return_address |= FRAME_WATCHED;
     shadow_watcher(thread, before);
 }
@@ -79,7 +80,7 @@ static Context *enter(Thread *thread, Site *site, Place to, How how, bool comput
     if (!computed) return context_enter(thread->tree, from, site, to.function, how);
     Edge *edge = context_edge(thread->tree, from, site, to.function, how);
     edge->count++;
-    if (site && edge->from == from && !(to.function->triggers & NEEDS_WATCHING)) {
+    if (site && edge->from == from && !(edge->to->function->triggers & NEEDS_WATCHING)) {
         edge->target = how == HOW_CALL ? to.ip : jump_key(site->function, to.ip);
         *edge_cache_entry(edge->key, edge->target) = edge;
     }
@@ -147,7 +148,7 @@ static void land_on_new_stack(Thread *thread, Place at, Arrival arrival) {
         start_unwound_stack(thread, at);
 }
 
-static void land_in_frame(Thread *thread, Site *site, Place at, Frame *top) {
+static void land_in_frame(Thread *thread, Place at, Frame *top) {
     Stack *stack = thread->stack;
     bool left_frames = top != stack->top;
     stack->is_unsettled = false;
@@ -156,14 +157,14 @@ static void land_in_frame(Thread *thread, Site *site, Place at, Frame *top) {
     Context *context = thread->registers.context;
     if (!context->function) stack->is_finished = true;
     if (!left_frames && (context->function != at.function || at.is_entry)) {
-        /* Not cached: the next jump from this site may leave frames. */
-        jump(thread, site && site->function == context->function ? site : NULL, at, false);
+        /* With no site it is not cached: the next jump from there may leave frames. */
+        jump(thread, NULL, at, true);
     } else if (context->function != at.function) {
         thread->registers.context = enter(thread, NULL, at, HOW_UNKNOWN, false);
     }
 }
 
-static void land(Thread *thread, Site *site, Place at, Arrival arrival) {
+static void land(Thread *thread, Place at, Arrival arrival) {
     const Context *before = thread->registers.context;
     Stack *stack = thread->stack;
     save_registers(thread);
@@ -173,7 +174,7 @@ static void land(Thread *thread, Site *site, Place at, Arrival arrival) {
         land_on_new_stack(thread, at, arrival);
     } else {
         if (landing.stack != stack) switch_stack(thread, landing.stack);
-        land_in_frame(thread, site, at, landing.top);
+        land_in_frame(thread, at, landing.top);
     }
     regions_apply(thread);
     if (shadow_watcher) shadow_watcher(thread, before);
@@ -184,7 +185,7 @@ void shadow_call(Thread *thread, Site *site, Place to, Address return_address, b
         /* The block that counted this call ran in the old context. */
         if (!computed) enter(thread, site, to, HOW_CALL, false);
         Place caller = {.function = site->function, .sp = to.sp + sizeof(Address)};
-        land(thread, NULL, caller, BY_CALL);
+        land(thread, caller, BY_CALL);
     }
     Context *before = thread->registers.context;
     /* A call to a label in the same function pushes a frame, but is no new activation. */
@@ -196,7 +197,7 @@ void shadow_call(Thread *thread, Site *site, Place to, Address return_address, b
 
 void shadow_jump(Thread *thread, Site *site, Place to, bool computed) {
     if (computed && (thread->stack->is_unsettled || to.sp > thread->registers.top->sp))
-        land(thread, site, to, BY_JUMP);
+        land(thread, to, BY_JUMP);
     else
         jump(thread, site, to, computed);
 }
@@ -206,7 +207,7 @@ void shadow_return(Thread *thread, Place to) {
     if (top->return_address == to.ip && top->sp + sizeof(Address) == to.sp)
         pop_to(thread, top - 1);
     else
-        land(thread, NULL, to, BY_RETURN);
+        land(thread, to, BY_RETURN);
 }
 
 void shadow_load_sp(Thread *thread, Address before, Address after) {
@@ -245,7 +246,7 @@ void shadow_signal(Thread *thread, Site *site, Place from, Place to) {
 }
 
 void shadow_moved(Thread *thread, Place to) {
-    land(thread, NULL, to, BY_JUMP);
+    land(thread, to, BY_JUMP);
 }
 
 static bool has_pushed(Address sp, Address value) {

@@ -9,7 +9,7 @@
 /* This many finished threads stay apart. Later ones merge by entry function and name, and past as
  * many such groups again, by entry function alone. */
 enum { FINISHED_KEPT = 64 };
-/* Frames between a thread's root and the function it was asked to run: clone and start_thread. */
+/* Above the function that a thread was asked to run are clone and start_thread. */
 enum { ENTRY_DEPTH = 3 };
 
 ThreadList known_threads;
@@ -54,16 +54,20 @@ static void graft_suspended_stacks(const Tree *from, Graft *graft) {
         if (stack->tree == from) stack_graft(stack, graft);
 }
 
-/* A start routine's own set-up calls are brief, and called directly; the entry is not. */
+static unsigned depth_of(const Context *context) {
+    unsigned depth = 0;
+    for (; context->parent; context = context->parent) depth++;
+    return depth;
+}
+
+/* The first function that the start routine calls through a pointer. */
 static const Function *entry_function(const Thread *thread) {
     static const Function unknown;
     const Tree *tree = thread->tree;
     for (size_t i = 0; i < tree->edges.count; i++) {
         const Edge *edge = tree->edges.items[i];
-        const Context *above = edge->to;
-        for (int depth = 0; above && depth <= ENTRY_DEPTH; depth++) above = above->parent;
-        bool is_near_root = !above && edge->from->parent && edge->from->parent->parent;
-        if (is_near_root && edge->how == HOW_CALL) return edge->to->function;
+        if (edge->how == HOW_CALL && depth_of(edge->from) == ENTRY_DEPTH - 1)
+            return edge->to->function;
     }
     return &unknown;
 }

@@ -21,7 +21,7 @@ static FunctionTotals *totals_of(Tally *tally, Function *function) {
 
 static SiteTotals *site_totals(Tally *tally, Function *function, Site *site) {
     if (site && site->totals) return site->totals;
-    FunctionTotals *owner = totals_of(tally, site ? site->function : function);
+    FunctionTotals *owner = totals_of(tally, function);
     if (!site && owner->siteless) return owner->siteless;
     SiteTotals *totals = arena_take(&tally->arena, sizeof *totals);
     *totals = (SiteTotals){.next = owner->sites, .site = site};
@@ -85,10 +85,13 @@ typedef struct Summing {
 static void add_direct_calls(const Summing *summing, Site *site, uint64_t count) {
     Context *from = summing->context;
     const uint64_t *link = counter_find(from, site->link_slot);
+    if (!link) {
+        /* The budget had no room for the link, so the function's stand-in has it. */
+        from =
+            context_find_past_budget(summing->thread->thread->tree, from->function, from->is_muted);
+        link = from ? counter_find(from, site->link_slot) : NULL;
+    }
     const Context *to = link ? (const Context *)(uintptr_t)*link : NULL;
-    /* With no link, the budget had no room for it, or the callee has yet to start. */
-    if (!to)
-        to = context_find_past_budget(summing->thread->thread->tree, site->callee, from->is_muted);
     if (to) add_transfers(summing->tally, summing->thread, from, site, site->how, to, count);
 }
 
@@ -116,7 +119,8 @@ static void sum_context(Tally *tally, ThreadTotals *thread, Context *context) {
     counters_visit(context, sum_counters, &summing);
     thread->contexts[context->index].inclusive.instructions = summing.instructions;
     if (summing.instructions && is_charged_to_caller(context))
-        site_totals(tally, NULL, context->site)->self.instructions += summing.instructions;
+        site_totals(tally, context->site->function, context->site)->self.instructions +=
+            summing.instructions;
 }
 
 static void sum_self_costs(Tally *tally, ThreadTotals *thread) {
@@ -133,7 +137,7 @@ static void sum_self_costs(Tally *tally, ThreadTotals *thread) {
         uint64_t microseconds = host_microseconds(wait->ticks);
         if (!microseconds) continue;
         thread->contexts[wait->context->index].inclusive.wait += microseconds;
-        site_totals(tally, NULL, wait->site)->self.wait += microseconds;
+        site_totals(tally, wait->site->function, wait->site)->self.wait += microseconds;
     }
 }
 

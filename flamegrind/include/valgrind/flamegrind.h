@@ -90,10 +90,11 @@ namespace flamegrind {
 /* A region that lasts as long as this object. The name must too. */
 class Scope {
   public:
-    __attribute__((always_inline, artificial)) explicit Scope(const char *name) : name_(name) {
+    inline __attribute__((always_inline, artificial)) explicit Scope(const char *name)
+        : name_(name) {
         FLAMEGRIND_BEGIN(name_);
     }
-    __attribute__((always_inline, artificial)) ~Scope() {
+    inline __attribute__((always_inline, artificial)) ~Scope() {
         FLAMEGRIND_END(name_);
     }
 
