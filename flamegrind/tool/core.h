@@ -30,6 +30,7 @@
 
 SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
                        RegWord);
+SysRes VG_(am_mmap_anon_float_valgrind)(SizeT length);
 SysRes VG_(am_mmap_file_float_valgrind)(SizeT length, UInt protection, Int fd, Off64T offset);
 void VG_(demangle)(Bool cxx, Bool z_encoded, const HChar *symbol, const HChar **result);
 void VG_(discard_translations)(Addr start, ULong size, const HChar *who);

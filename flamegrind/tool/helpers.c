@@ -21,7 +21,7 @@ static void leave(Guest *guest) {
 
 static Place place_at(const Guest *guest, Address ip, Function *from, Approach approach) {
     Function *function = function_at(ip, from, approach);
-    bool is_loop = approach == APPROACH_JUMP && function == from;
+    bool is_loop = from && approach == APPROACH_JUMP && function == from;
     return (Place){function, ip, guest->guest_RSP, ip == function_start(function) && !is_loop};
 }
 

@@ -19,9 +19,12 @@ __attribute__((weak)) size_t ZSTD_decompress(void *into, size_t size, const void
 
 void *host_allocate(size_t size) {
     if (size < LARGE_ALLOCATION) return VG_(calloc)("flamegrind", 1, size);
-    void *memory = VG_(am_shadow_alloc)(VG_PGROUNDUP(size));
-    if (!memory) VG_(out_of_memory_NORETURN)("flamegrind (try a lower --context-memory)", size);
-    return memory;
+    SysRes mapped = VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size));
+    if (sr_isError(mapped)) {
+        VG_(fmsg)("out of memory. Try a lower --context-memory, or a higher limit.\n");
+        VG_(exit)(1);
+    }
+    return (void *)sr_Res(mapped);
 }
 
 void host_prepare(void *memory, size_t size) {
