@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// All that the sampler knows about the processor. cpu_amd64.c implements it.
+#ifndef SAMPLE_CPU_H
+#define SAMPLE_CPU_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+// DWARF's register numbers.
+enum { CPU_FP = 6, CPU_SP = 7, CPU_PC = 16, CPU_REGISTER_COUNT = 17 };
+enum { CPU_RED_ZONE = 128, CPU_LONGEST_CALL = 8, CPU_PROLOGUE_SIZE = 96 };
+
+typedef struct {
+    uint64_t value[CPU_REGISTER_COUNT];
+    uint32_t known;      // a bit for each value
+    bool after_sleeping; // the thread is leaving a system call whose purpose is to wait
+} Registers;
+
+// Reads the registers of a thread in a ptrace stop.
+bool cpu_read_registers(pid_t tid, Registers *registers);
+
+// A few system calls fail with EINTR after any stop. If the stopped thread is leaving one of them
+// that way, makes the kernel restart it unless a signal handler runs, as it does the others.
+void cpu_restart_interrupted_call(pid_t tid, const Registers *registers);
+
+// Whether these bytes, which end at a supposed return address, end with a call instruction.
+bool cpu_ends_with_call(const unsigned char code[CPU_LONGEST_CALL]);
+
+// The bytes of local variables that a function's first instructions reserve; 0 if none is seen.
+uint64_t cpu_locals_size(const unsigned char *code, size_t size);
+
+#endif

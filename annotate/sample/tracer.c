@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "sample/tracer.h"
+
+#include "sample/procfs.h"
+
+#include <errno.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static sigjmp_buf escape;
+
+static void abandon_seize(int signal) {
+    siglongjmp(escape, signal);
+}
+
+static int seize(pid_t tid) {
+    return ptrace(PTRACE_SEIZE, tid, NULL, NULL) == 0 ? 0 : errno;
+}
+
+// PTRACE_SEIZE waits for an exec to finish, and an exec waits for us to reap the threads that we
+// hold. The kernel restarts the call after any handler, so only a jump breaks the deadlock.
+static int seize_unless_event(pid_t tid) {
+    sigset_t child;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    struct sigaction jump = {.sa_handler = abandon_seize}, before;
+    sigaction(SIGCHLD, &jump, &before);
+    volatile int error = EAGAIN;
+    if (sigsetjmp(escape, true) == 0) {
+        sigprocmask(SIG_UNBLOCK, &child, NULL);
+        error = seize(tid);
+        sigprocmask(SIG_BLOCK, &child, NULL);
+    }
+    sigaction(SIGCHLD, &before, NULL);
+    return error;
+}
+
+int tracer_request_stop(pid_t tid, bool others_held) {
+    int error = others_held ? seize_unless_event(tid) : seize(tid);
+    if (error && error != EAGAIN) return error;
+    // After a jump, this tells whether the thread was seized.
+    return ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) == 0 ? 0 : error;
+}
+
+bool tracer_next_event(TraceEvent *event) {
+    // Without WSTOPPED, ptrace stops are reported and a child's job-control stops are not.
+    siginfo_t info = {0};
+    if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 || !info.si_pid)
+        return false;
+    *event = (TraceEvent){.tid = info.si_pid};
+    if (info.si_code != CLD_TRAPPED && info.si_code != CLD_STOPPED) {
+        event->ended = true;
+        waitpid(event->tid, &event->wait_status, WNOHANG | __WALL);
+        return true;
+    }
+    if (info.si_status >> 8 == 0) event->signal = info.si_status;
+    bool ours = info.si_status == (PTRACE_EVENT_STOP << 8 | SIGTRAP);
+    if (cpu_read_registers(event->tid, &event->registers) && (ours || event->signal))
+        cpu_restart_interrupted_call(event->tid, &event->registers);
+    return true;
+}
+
+bool tracer_holds(pid_t tid) {
+    return process_status_number(tid, "TracerPid") == getpid();
+}
+
+void tracer_release(const TraceEvent *stop) {
+    ptrace(PTRACE_DETACH, stop->tid, NULL, (long)stop->signal);
+}
