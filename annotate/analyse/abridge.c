@@ -92,6 +92,20 @@ static void put_qualified_type(Out *out, Slice inside, Manner manner) {
         abridge(out, type, manner);
 }
 
+/* Rust's `<impl Trait for Type>`, as the type's own name, or the trait's where it has none. */
+static void put_implementation(Out *out, Slice inside, Manner manner) {
+    Slice trait = {inside.at + strlen("impl "), find_outside(inside, " for ")},
+          type = {trait.end, inside.end};
+    if (!goes_on(type, " for ") || trait.end < trait.at) return;
+    type.at += strlen(" for ");
+    bool is_named = is_word(*type.at) && memchr(type.at, ':', find_outside(type, "<") - type.at);
+    put(out, "::", 2);
+    Out name = {out->at, out->at};
+    abridge(&name, is_named ? type : trait,
+            (Manner){.unqualified = true, .depth = manner.depth + 1});
+    out->at = name.at;
+}
+
 static void put_angles(Out *out, Slice *name, Manner manner) {
     Slice inside = take_bracket(name);
     if (out->at == out->start) {
@@ -101,6 +115,8 @@ static void put_angles(Out *out, Slice *name, Manner manner) {
     while (out_ends_with(out, " ")) out->at--;
     bool is_component = out_ends_with(out, "::"); /* Rust's `::<impl Trait for Type>` or `::<T>` */
     if (is_component) out->at -= 2;
+    if (is_component && !manner.arguments && goes_on(inside, "impl "))
+        put_implementation(out, inside, manner);
     if (manner.arguments)
         put_list(out, (Slice){inside.at, find_outside(inside, ",")}, "<>", manner);
 }
@@ -165,6 +181,9 @@ static void abridge(Out *out, Slice name, Manner manner) {
         if (at_word && goes_on(name, "operator") && !is_word(name.at[strlen("operator")])) {
             put_operator(out, &name);
             is_function = false;
+        } else if (goes_on(name, "{{closure}}")) {
+            put(out, "{closure}", strlen("{closure}"));
+            name.at += strlen("{{closure}}");
         } else if (*name.at == '<') {
             put_angles(out, &name, manner);
         } else if (*name.at == '(') {

@@ -30,8 +30,9 @@ static bool has_own_code(const Profile *profile) {
     return false;
 }
 
-/* A wrapper's last child is usually the program that it was started for. */
-static void advise_on_children(Adviser *adviser) {
+/* A wrapper's last child is usually the program that it was started for. Returns whether the
+ * profile is of a mere wrapper. */
+static bool advise_on_children(Adviser *adviser) {
     const Profile *profile = adviser->profile;
     const Note *last = NULL, *replaced = NULL;
     size_t count = 0;
@@ -42,7 +43,7 @@ static void advise_on_children(Adviser *adviser) {
         count++;
     }
     if (replaced) last = replaced;
-    if (!last) return;
+    if (!last) return false;
     char buffer[256], others[64] = "";
     const char *parent = program_name(profile, last, buffer, sizeof buffer);
     if (count > 1) snprintf(others, sizeof others, " and %zu more", count - 1);
@@ -60,6 +61,7 @@ static void advise_on_children(Adviser *adviser) {
             "This is a profile of %s alone, not of %s%s, which it ran. Profile that program "
             "directly, or add --trace-children=yes.",
             parent, last->text, others);
+    return !has_own_code(profile);
 }
 
 static void advise_on_note(Adviser *adviser, const Note *note) {
@@ -182,7 +184,8 @@ static void advise_on_optimisation(Adviser *adviser, Id id) {
             name);
 }
 
-static void advise_on_objects(Adviser *adviser) {
+/* A wrapper's own lack of lines is no news, unless it may be the user's program after all. */
+static void advise_on_objects(Adviser *adviser, bool is_wrapper) {
     const Profile *profile = adviser->profile;
     Cost total = profile->selected.total;
     for (Id id = 0, advised = 0; id < profile->objects.count && advised < MOST_OF_A_KIND; id++) {
@@ -192,6 +195,8 @@ static void advise_on_objects(Adviser *adviser) {
         bool unreadable =
             object->debug == DEBUG_FILE_CHANGED || object->debug == DEBUG_FILE_MISSING;
         if (!cost || *object->path != '/') continue;
+        if (is_wrapper && (is_system_path(object->path) || strstr(object->path, "cargo/bin/")))
+            continue;
         if (is_system_path(object->path)) {
             if (object->debug == DEBUG_ABSENT && cost > total / 2 && !has_own_code(profile) &&
                 object->executable)
@@ -240,10 +245,10 @@ Advice find_advice(const Profile *profile, Names *names, Sources *sources) {
     for (Id id = 0; id < profile->codes.count; id++)
         if (profile->codes.at[id].object != NONE)
             adviser.object_costs[profile->codes.at[id].object] += adviser.code_costs[id];
-    advise_on_children(&adviser);
+    bool is_wrapper = advise_on_children(&adviser);
     advise_on_notes(&adviser);
-    advise_on_objects(&adviser);
-    advise_on_waiting(profile, names, &adviser.advice);
+    advise_on_objects(&adviser, is_wrapper);
+    if (!is_wrapper) advise_on_waiting(profile, names, &adviser.advice);
     advise_on_sources(&adviser, sources);
     free(adviser.object_costs);
     free(adviser.code_costs);

@@ -120,7 +120,8 @@ LineCosts line_costs(const Profile *profile, LineDetail detail) {
     if (detail != LINES_OWN_ONLY) add_inclusive(&lines);
     if (detail != LINES_OWN_ONLY && !profile->sampled) add_executions(&lines);
     size_t kept = 0;
-    array_each(row, &lines.result.rows) if (row->own || row->inclusive)
+    array_each(row, &lines.result.rows) if (row->own || row->self ||
+                                            (row->inclusive && row->line != UNKNOWN_LINE))
         lines.result.rows.at[kept++] = *row;
     lines.result.rows.count = kept;
     array_sort(&lines.result.rows, costliest_first, (void *)profile);

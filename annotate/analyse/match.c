@@ -41,7 +41,7 @@ static bool matches_tail(const char *typed, char *spelling) {
 bool name_matches(const char *typed, const char *name) {
     if (strcmp(typed, name) == 0 || matches_tail(typed, bare_name(name))) return true;
     if (*name == '_' && matches_tail(typed, public_name(name))) return true;
-    if (!strpbrk(typed, "(<"))
+    if (!strpbrk(typed, "(<{"))
         return strpbrk(typed, "*?") && !strchr(name, '<') &&
                fnmatch(typed, name, FNM_NOESCAPE) == 0;
     return matches_tail(typed, name_with_parameters(name)) ||

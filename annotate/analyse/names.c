@@ -5,6 +5,7 @@
 #include "util/path.h"
 #include "util/text.h"
 
+#include <ctype.h>
 #include <unistd.h>
 
 enum { LONGEST_QUALIFIER = 44 };
@@ -166,7 +167,8 @@ const char *brief_name(Names *names, Id function) {
         second_last = last;
         last = at + 2;
     }
-    return known->mine ? second_last : keep(names, public_name(second_last));
+    if (known->mine) return isupper((unsigned char)*second_last) ? second_last : last;
+    return keep(names, public_name(second_last));
 }
 
 /* Files */
@@ -197,7 +199,8 @@ static void name_files(Names *names) {
             const char *tail = last_components(file->path, components);
             const char *relative =
                 file->mine && here && here[1] ? path_inside(file->path, here) : NULL;
-            bool enough = map_find(&only_user, tails[id]) == id && (file->mine || components > 1);
+            bool enough = map_find(&only_user, tails[id]) == id &&
+                          (file->mine || (components > 1 && !starts_with(tail, "src/")));
             if (names->files[id] || !(relative || enough || tail == file->path || components > 16))
                 continue;
             names->files[id] = relative ? relative : components > 16 ? file->path : tail;

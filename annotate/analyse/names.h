@@ -23,7 +23,8 @@ const char *short_line(Names *names, Id line);
 /* A short name that may be shared, for use beside a line that tells which function it is. */
 const char *plain_name(Names *names, Id function);
 
-/* The last two components of a name, such as `Vec::contains`, for use in a sentence. */
+/* The last two components of a name, such as `Vec::contains`. Your own functions keep only a type
+ * before them, not a namespace. */
 const char *brief_name(Names *names, Id function);
 
 #endif

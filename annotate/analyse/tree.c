@@ -289,10 +289,16 @@ static bool is_passage(const Builder *builder, const Tree *tree, Id id) {
            node[1].next_sibling == NONE && node->self < builder->shape.least;
 }
 
+static bool starts_thread(const Profile *profile, const Tree *tree, Id id) {
+    const TreeNode *parent = &tree->at[tree->at[id].parent];
+    return !parent->depth || profile->functions.at[parent->function].kind == FUNCTION_THREAD;
+}
+
 static Id end_of_passage(const Builder *builder, const Tree *tree, Id id) {
     Id end = id;
-    while (tree->at[id].depth == 2 && !builder->shape.inverted && is_passage(builder, tree, end))
-        end++;
+    bool at_start = !builder->shape.inverted && tree->at[id].depth > 1 &&
+                    starts_thread(builder->profile, tree, tree->at[id].parent);
+    while (at_start && is_passage(builder, tree, end)) end++;
     if (end > id && builder->profile->functions.at[tree->at[end].function].mine) return end;
     while (tree->at[id].inlined && is_passage(builder, tree, id)) id++;
     return id;

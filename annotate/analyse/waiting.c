@@ -38,12 +38,32 @@ typedef struct {
     Cost cost;
 } Wait;
 
-static Wait longest_wait(const Profile *profile, const Event *event) {
+/* Per stack, whether it waits for a thread or child to end, whose own time the profile has. */
+static bool *find_joins(const Profile *profile) {
+    static const char *const names[] = {"wait4", "waitpid", "waitid", "pthread_join",
+                                        "pthread_clockjoin"};
+    bool *joining = allocate(profile->codes.count, sizeof *joining),
+         *joins = allocate(profile->stacks.count, sizeof *joins);
+    for (Id code = 0; profile->threads.count > 1 && code < profile->codes.count; code++)
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            joining[code] |= strstr(profile->codes.at[code].symbol, names[i]) != NULL;
+    for (Id id = 0; id < profile->stacks.count; id++) {
+        const Stack *stack = &profile->stacks.at[id];
+        joins[id] = joining[stack->code] || (stack->parent != NONE && joins[stack->parent]);
+    }
+    free(joining);
+    return joins;
+}
+
+/* Adds all waiting but joins to `total`. */
+static Wait longest_wait(const Profile *profile, const Event *event, Cost *total) {
+    bool *joins = find_joins(profile);
     Payers payers = payers_new(profile, frame_is_mine);
     ARRAY(Wait) waits = {0};
     Map index = {0};
     Wait longest = {0};
     for (Id stack = 0; stack < profile->stacks.count; stack++) {
+        if (joins[stack]) continue;
         each_tally(tally, &event->costs, stack) {
             each_piece(piece, profile, tally->block) {
                 Id payer = payer_of(&payers, stack, piece->frame);
@@ -53,11 +73,13 @@ static Wait longest_wait(const Profile *profile, const Event *event) {
                    id = map_intern(&index, key_pair(wait.line, wait.function), fresh);
                 if (id == fresh) array_push(&waits, wait);
                 waits.at[id].cost += tally->count * piece->weight;
+                *total += tally->count * piece->weight;
                 waits.at[id].caller = payer == NONE ? NONE : profile->frames.at[payer].function;
                 if (waits.at[id].cost > longest.cost) longest = waits.at[id];
             }
         }
     }
+    free(joins);
     array_free(&waits);
     map_free(&index);
     payers_free(&payers);
@@ -70,16 +92,17 @@ void advise_on_waiting(const Profile *profile, Names *names, Advice *advice) {
     const Event *event = &profile->events.at[id];
     uint64_t work = work_us(profile);
     if (idle_us(profile, event->total) <= MAX(work, LEAST_WAIT_US)) return;
-    Wait wait = longest_wait(profile, event);
-    if (!wait.cost) return;
+    Cost waited = 0;
+    Wait wait = longest_wait(profile, event, &waited);
+    if (idle_us(profile, waited) <= MAX(work, LEAST_WAIT_US)) return;
     char *place = wait.line == NONE
                       ? copy_string("")
                       : format_string(", from %s at %s", short_name(names, wait.caller),
                                       short_line(names, wait.line));
     array_push(advice, format_string("Waiting outweighs work: %s blocked, against %s%s of work. %s "
                                      "of it is in %s%s. See --event=wait.",
-                                     duration(event->total).text, profile->sampled ? "" : "about ",
-                                     duration(work).text, percentage(wait.cost, event->total).text,
+                                     duration(waited).text, profile->sampled ? "" : "about ",
+                                     duration(work).text, percentage(wait.cost, waited).text,
                                      brief_name(names, wait.function), place));
     free(place);
 }

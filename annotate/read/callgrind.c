@@ -80,7 +80,6 @@ Callgrind *callgrind_new(Profile *profile, Cursor *cursor, const char *guide) {
 static Id take_name(Callgrind *reader, NameTable *table) {
     Cursor *cursor = reader->cursor;
     cursor_skip_blanks(cursor);
-    while (cursor->end > cursor->at && isblank((unsigned char)cursor->end[-1])) *--cursor->end = 0;
     size_t digits = *cursor->at == '(' ? strspn(cursor->at + 1, "0123456789") : 0;
     if (!digits || cursor->at[1 + digits] != ')') return table->add(reader->profile, cursor->at);
     cursor->at++;

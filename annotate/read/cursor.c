@@ -97,7 +97,7 @@ bool cursor_next_line(Cursor *cursor) {
     cursor->line_offset = cursor->buffer_offset + (cursor->at - cursor->buffer);
     cursor->next = end ? end + 1 : cursor->filled;
     if (!end) end = cursor->filled;
-    while (end > cursor->at && end[-1] == '\r') end--;
+    while (end > cursor->at && (end[-1] == '\r' || end[-1] == ' ' || end[-1] == '\t')) end--;
     *end = '\0';
     cursor->end = end;
     if (!cursor->line_number++) cursor_take(cursor, "\xef\xbb\xbf");

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* All parsing goes through this cursor: a file, gzipped or not, a line at a time. It drops a
- * byte-order mark and carriage returns. Every failure names the file and the line. */
+ * byte-order mark and carriage returns and blanks at the ends of lines. Every failure names the
+ * file and the line. */
 #ifndef FLAMEGRIND_READ_CURSOR_H
 #define FLAMEGRIND_READ_CURSOR_H
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "symbolise/binary.h"
 
+#include "install/installation.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -206,6 +207,7 @@ BinaryFiles binary_find(const Object *object, const Strings *directories) {
     try_debug_directory(&search, beside, beside);
     array_each(directory, directories) try_debug_directory(&search, *directory, beside);
     try_debug_directory(&search, SYSTEM_DEBUG_DIRECTORY, beside);
+    try_debug_directory(&search, installation_debug_directory(), beside);
     if (search.files.debug_path) search.files.state = DEBUG_FOUND;
     free(beside);
     free(search.build_id);

@@ -91,7 +91,7 @@ const char *text_without_scopes(const char *text, int width) {
 
 int text_put_fitted(FILE *out, const char *text, int width, Cut cut) {
     if (cut == CUT_SCOPES) text = text_without_scopes(text, width);
-    if (cut == CUT_SCOPES && strchr(text, '(')) cut = CUT_END;
+    if (cut == CUT_SCOPES && (strpbrk(text, "({") || !strchr(text, '.'))) cut = CUT_END;
     int left = text_width(text);
     if (width <= 0) return 0;
     if (left <= width) return put_start(out, text, width);

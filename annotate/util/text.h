@@ -26,7 +26,7 @@ typedef enum {
     CUT_END,
     CUT_START,
     CUT_MIDDLE,
-    CUT_SCOPES, /* drop leading namespaces or directories, then parameters or the middle */
+    CUT_SCOPES, /* drop leading namespaces or directories, then a name's end or a path's middle */
 } Cut;
 
 /* The longest tail that fits and starts after a `::` or `/` outside brackets; else the shortest. */

@@ -39,7 +39,7 @@ int view_lines(const Report *report) {
         table_cell(table, STYLE_PLACE, "%s",
                    known ? short_line(report->names, row->line) : "(no line)");
         table_cell(table, function_style(report, row->function), "%s",
-                   known ? plain_name(report->names, row->function) : "");
+                   known ? brief_name(report->names, row->function) : "");
         table_cell(table, STYLE_PLAIN, "%s", known ? line_text(report, row->line) : "");
         shown++;
     }

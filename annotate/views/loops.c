@@ -20,7 +20,7 @@ static void add_loop(Table *table, const Report *report, const Loop *loop) {
     table_indented_cell(table, indent, STYLE_PLACE,
                         in_library ? short_line(report->names, loop->own_line) : place);
     table_cell(table, function_style(report, loop->function), "%s",
-               plain_name(report->names, loop->function));
+               brief_name(report->names, loop->function));
     table_cell(table, STYLE_PLAIN, "%s",
                source_line(report->sources, in_library ? loop->own_line : loop->line));
     free(place);

@@ -58,9 +58,11 @@ static char *describe_destinations(const Report *report, const Destinations *all
     char *text = NULL;
     const char *last_via = "";
     int count = 0;
+    Cost in_libraries = 0;
+    array_each(found, all) if (found->line == row->line) in_libraries += found->cost;
     array_each(found, all) {
         if (found->line != row->line ||
-            percent_of(found->cost, row->own) < LEAST_DESTINATION_OF_LINE)
+            percent_of(text ? found->cost : in_libraries, row->own) < LEAST_DESTINATION_OF_LINE)
             continue;
         const char *name = brief_name(report->names, found->function),
                    *via = brief_name(report->names, found->via);
@@ -104,7 +106,7 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
         const LineCost *row = &lines->rows.at[shown];
         add_share_and_bar(table, report, row->own);
         table_cell(table, STYLE_PLACE, "%s", short_line(report->names, row->line));
-        table_cell(table, STYLE_STRONG, "%s", plain_name(report->names, row->function));
+        table_cell(table, STYLE_STRONG, "%s", brief_name(report->names, row->function));
         table_cell(table, STYLE_PLAIN, "%s", line_text(report, row->line));
         char *where = describe_destinations(report, &destinations, row);
         if (where) table_note(table, 2, STYLE_FAINT, "└ %s", where);
@@ -120,7 +122,7 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
     array_free(&hot);
 }
 
-/* Returns the hottest, or NONE. */
+/* Returns the hottest. */
 static Id print_functions(const Report *report, int rows) {
     static const Column columns[] = {
         {.right = true}, {0}, {.cut = CUT_SCOPES, .least = 30}, {.cut = CUT_SCOPES, .least = 16}};
@@ -142,7 +144,7 @@ static Id print_functions(const Report *report, int rows) {
     if (shown < count)
         add_remainder(table, report, rest, counted(count - shown, "more function").text);
     table_print(table);
-    Id hottest = functions.count ? functions.at[0].function : NONE;
+    Id hottest = functions.at[0].function;
     array_free(&functions);
     return hottest;
 }
@@ -169,7 +171,7 @@ static void print_loops(const Report *report, const Loops *loops) {
         table_share(table, loop->inclusive);
         table_cell(table, STYLE_PLACE, "%s", place);
         table_cell(table, function_style(report, loop->function), "%s",
-                   plain_name(report->names, loop->function));
+                   brief_name(report->names, loop->function));
         table_cell(table, STYLE_PLAIN, "%s iteration%s%s%s",
                    abbreviated((double)loop->iterations).text, loop->iterations == 1 ? "" : "s",
                    each, entries);
@@ -201,40 +203,53 @@ static void print_path(const Report *report, const HotPath *path) {
     table_print(table);
 }
 
-/* The caller frees it. */
-static char *shell_word(const char *text) {
-    bool plain = !text[strspn(
-        text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:=,@%")];
-    return plain ? copy_string(text) : format_string(strchr(text, '\'') ? "\"%s\"" : "'%s'", text);
+/* A word to paste into a shell, or the placeholder where it is too long. The caller frees it. */
+static char *shell_word(const char *text, int room, const char *placeholder) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:=,@%";
+    if (text_width(text) + 2 > room || strchr(text, '\'')) return copy_string(placeholder);
+    return text[strspn(text, plain)] ? format_string("'%s'", text) : copy_string(text);
+}
+
+/* The start of a command that reads the same profile and event. The caller frees it. */
+static char *same_command(const Report *report) {
+    const Options *options = report->options;
+    const char *event = options->filters.event, *path = report->profile->inputs.at[0].path;
+    char *file = report->profile->inputs.count == 1
+                     ? shell_word(path, report->width - 60, "PROFILE")
+                     : copy_string("PROFILE...");
+    char *command = format_string(
+        "flamegrind_annotate%s%s%s%s", options->implied_profiles ? "" : " ",
+        options->implied_profiles ? "" : file, event ? " --event=" : "", event ? event : "");
+    free(file);
+    return command;
+}
+
+static void add_command(Table *table, const char *command, const char *option, const char *value,
+                        const char *purpose) {
+    table_cell(table, STYLE_PLAIN, "%s %s%s", command, option, value);
+    table_cell(table, STYLE_FAINT, "%s", purpose);
 }
 
 static void print_next(const Report *report, bool has_lines, Id function) {
-    static const Column columns[] = {{.cut = CUT_MIDDLE, .least = 70}, {.least = 20, .spare = 1}};
-    const Profile *profile = report->profile;
-    const Options *options = report->options;
-    char *file = shell_word(profile->inputs.count == 1  ? profile->inputs.at[0].path
-                            : options->implied_profiles ? ""
-                                                        : "PROFILE...");
-    char *command = format_string(
-        "flamegrind_annotate%s%s%s%s", options->implied_profiles ? "" : " ",
-        options->implied_profiles ? "" : file, options->filters.event ? " --event=" : "",
-        options->filters.event ? options->filters.event : "");
-    char *name = shell_word(function == NONE ? "FN" : brief_name(report->names, function));
+    static const Column columns[] = {{.least = 200}, {.spare = 1}};
+    char *command = same_command(report), *brief = copy_string(brief_name(report->names, function));
+    if (strstr(brief, "::{")) *strstr(brief, "::{") = '\0'; /* a closure's function says more */
+    char *name = shell_word(brief, report->width - text_width(command) - 12, "FN");
     print_title(report, "Next", "");
     Table *table = table_new(report, columns, COUNT_OF(columns));
-    table_cell(table, STYLE_PLAIN, "%s %s", command, has_lines ? "--source" : "--tree");
-    table_cell(table, STYLE_FAINT, "%s",
-               has_lines ? "the code around these lines" : "the call tree");
-    table_cell(
-        table, STYLE_PLAIN, "%s %s%s", command,
-        profile->regions.count ? "--regions" : "--callers=", profile->regions.count ? "" : name);
-    table_cell(table, STYLE_FAINT, "%s",
-               profile->regions.count ? "your regions" : "its callers and callees");
-    table_cell(table, STYLE_PLAIN, "%s --html --open", command);
-    table_cell(table, STYLE_FAINT, "a flame graph in the browser");
+    if (has_lines)
+        add_command(table, command, "--source", "", "the code around these lines");
+    else
+        add_command(table, command, "--tree", "", "the call tree");
+    if (report->profile->regions.count)
+        add_command(table, command, "--regions", "", "your regions");
+    else
+        add_command(table, command, "--callers=", name, "its callers and callees");
+    add_command(table, command, "--html --open", "", "a flame graph in the browser");
     table_print(table);
-    free(file);
     free(command);
+    free(brief);
     free(name);
 }
 
@@ -248,6 +263,8 @@ int view_summary(const Report *report) {
     }
     LineCosts lines = line_costs(profile, LINES_OWN_ONLY);
     Loops loops = hottest_loops(profile, report_least(report, LEAST_LOOP), MOST_LOOPS);
+    bool mostly_start_up = lines.rows.count && lines.runtime > profile->selected.total / 2;
+    if (mostly_start_up && loops.count && loops.at[0].own_line == NONE) loops.count = 0;
     HotPath path = find_hot_path(profile, rows < 32 ? MOST_STEPS - 2 : MOST_STEPS);
     rows -= LINES_FRAME_ROWS + NEXT_ROWS + (int)(loops.count + 2 + path.count + 2);
     Id hottest = lines.rows.count ? lines.rows.at[0].function : print_functions(report, rows);

@@ -79,7 +79,11 @@ int view_tree(const Report *report) {
         free(indent);
     }
     table_print(table);
-    print_left_out(report, left_out, "smaller call", rest);
+    if (left_out)
+        print_wrapped(report, STYLE_FAINT,
+                      "Left out: %s, %s in all, counted in the rows above them. "
+                      "--threshold=PERCENT shows more.",
+                      counted(left_out, "smaller call").text, report_share(report, rest).text);
     print_skipped(report, &tree);
     array_free(&tree);
     return 0;

@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash
+# Bash completion for flamegrind and flamegrind_annotate. The options come from --help.
+
+_flamegrind_offer() {
+    mapfile -t COMPREPLY < <(compgen -W "$1" -- "$2")
+}
+
+# The names of the newest run's costliest functions, without their namespaces.
+_flamegrind_functions() {
+    COLUMNS=1000 flamegrind_annotate --quiet --functions --top=300 2>/dev/null |
+        sed -nE 's/^( +<?[0-9.,]+%?)+ +([A-Za-z0-9_:]*::)?([A-Za-z_][A-Za-z0-9_]*).*/\3/p' | sort -u
+}
+
+_flamegrind_value() {
+    case $1 in
+    --color) _flamegrind_offer "auto always never" "$2" ;;
+    --event) _flamegrind_offer "instructions wait cpu" "$2" ;;
+    --trace-children | --timeline) _flamegrind_offer "yes no" "$2" ;;
+    --callers | --disasm | --focus | --hide | --toggle-collect)
+        _flamegrind_offer "$(_flamegrind_functions)" "$2"
+        ;;
+    esac
+}
+
+# Prints the index of the profiled program's word, if it has been reached.
+_flamegrind_program_index() {
+    local index
+    for ((index = 1; index <= COMP_CWORD; index++)); do
+        [[ ${COMP_WORDS[index]} == [-=:]* || ${COMP_WORDS[index - 1]} =~ ^(=|:+|-o)$ ]] && continue
+        echo "$index"
+        return
+    done
+}
+
+_flamegrind() {
+    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} program=
+    COMPREPLY=()
+    [[ ${COMP_WORDS[0]} == *flamegrind ]] && program=$(_flamegrind_program_index)
+    if [[ $program ]]; then
+        [[ $program == "$COMP_CWORD" && $word != */* ]] && mapfile -t COMPREPLY < <(compgen -c -- "$word")
+    elif [[ $word == = ]]; then
+        _flamegrind_value "$before" ""
+    elif [[ $before == = ]]; then
+        _flamegrind_value "${COMP_WORDS[COMP_CWORD - 2]}" "$word"
+    elif [[ $word == -* ]]; then
+        _flamegrind_offer "$("${COMP_WORDS[0]}" --help | sed -nE 's/^  (--[a-z-]+=?).*/\1/p')" "$word"
+        [[ ${COMPREPLY[*]} == *= ]] && compopt -o nospace 2>/dev/null
+    fi
+    return 0
+}
+
+complete -o default -F _flamegrind flamegrind flamegrind_annotate
