@@ -116,6 +116,7 @@ static int costliest_first(const void *a, const void *b, void *data) {
 LineCosts line_costs(const Profile *profile, LineDetail detail) {
     Lines lines = {
         .profile = profile, .detail = detail, .row_of_frame = allocate_ids(profile->frames.count)};
+    array_reserve(&lines.result.rows, 1);
     add_own_and_self(&lines);
     if (detail != LINES_OWN_ONLY) add_inclusive(&lines);
     if (detail != LINES_OWN_ONLY && !profile->sampled) add_executions(&lines);

@@ -119,6 +119,7 @@ static Loops in_tree_order(const Profile *profile, const Loops *loops) {
     for (Id id = 0; id < loops->count; id++)
         if (loops->at[id].parent == NONE) array_push(&waiting, id);
     array_sort(&waiting, cheapest_first, loops->at);
+    array_reserve(&ordered, loops->count);
     while (waiting.count) {
         Id id = waiting.at[--waiting.count], *first = nested.members + nested.first[id];
         Loop loop = loops->at[id];

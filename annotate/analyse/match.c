@@ -104,9 +104,11 @@ static size_t edit_distance(const char *a, const char *b) {
 
 static size_t distance_to(const char *typed, const Function *function, const char *bare) {
     size_t least = SIZE_MAX;
-    for (const char *tail = bare; tail; tail = next_component(tail))
-        least = MIN(least, edit_distance(typed, tail));
-    if (strcasestr(bare, typed)) least = MIN(least, 2);
+    if (strcasestr(bare, typed)) least = 2;
+    for (const char *tail = bare; tail; tail = next_component(tail)) {
+        size_t distance = edit_distance(typed, tail);
+        least = MIN(least, distance);
+    }
     return 2 * least + !function->mine;
 }
 

@@ -218,8 +218,8 @@ const char *short_path(Names *names, Id file) {
     return names->files[file];
 }
 
-const char *short_line(Names *names, Id id) {
-    Line line = names->profile->lines.at[id];
-    const char *path = short_path(names, line.file);
-    return line.number ? keep(names, format_string("%s:%u", path, line.number)) : path;
+const char *short_line(Names *names, Id line) {
+    Line known = names->profile->lines.at[line];
+    const char *path = short_path(names, known.file);
+    return known.number ? keep(names, format_string("%s:%u", path, known.number)) : path;
 }

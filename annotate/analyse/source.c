@@ -60,13 +60,13 @@ static void split_lines(Sources *sources, const char *text, Strings *lines) {
     }
 }
 
-const SourceText *source_text(Sources *sources, Id id) {
-    Entry *entry = &sources->entries[id];
-    const File *file = &sources->profile->files.at[id];
-    if (!entry->sought && id != UNKNOWN_FILE) {
+const SourceText *source_text(Sources *sources, Id file) {
+    Entry *entry = &sources->entries[file];
+    const File *known = &sources->profile->files.at[file];
+    if (!entry->sought && file != UNKNOWN_FILE) {
         SourceFile disk =
-            file->sealed_text ? (SourceFile){0} : source_file_read(file, sources->search);
-        const char *text = file->sealed_text ? file->sealed_text : disk.text;
+            known->sealed_text ? (SourceFile){0} : source_file_read(known, sources->search);
+        const char *text = known->sealed_text ? known->sealed_text : disk.text;
         if (text) split_lines(sources, text, &entry->text.lines);
         entry->text.newer = disk.newer;
         entry->found = text;
@@ -76,10 +76,10 @@ const SourceText *source_text(Sources *sources, Id id) {
     return entry->found ? &entry->text : NULL;
 }
 
-const char *source_line(Sources *sources, Id id) {
-    Line line = sources->profile->lines.at[id];
-    const SourceText *text = source_text(sources, line.file);
-    if (!text || !line.number || line.number > text->lines.count) return "";
-    const char *found = text->lines.at[line.number - 1];
+const char *source_line(Sources *sources, Id line) {
+    Line known = sources->profile->lines.at[line];
+    const SourceText *text = source_text(sources, known.file);
+    if (!text || !known.number || known.number > text->lines.count) return "";
+    const char *found = text->lines.at[known.number - 1];
     return found + strspn(found, " ");
 }

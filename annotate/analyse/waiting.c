@@ -61,6 +61,7 @@ static Wait longest_wait(const Profile *profile, const Event *event, Cost *total
     Payers payers = payers_new(profile, frame_is_mine);
     ARRAY(Wait) waits = {0};
     Map index = {0};
+    array_reserve(&waits, 1);
     Wait longest = {0};
     for (Id stack = 0; stack < profile->stacks.count; stack++) {
         if (joins[stack]) continue;

@@ -53,10 +53,10 @@ int present(Profile *profile, const Options *options, FILE *text_out) {
     char *chosen = !options->output && needs_file ? default_path(profile, options->view) : NULL;
     const char *path = chosen ? chosen : options->output;
     Output output = output_open(path);
+    bool tell = chosen || (text_out != stdout && !options->quiet && output.file != stdout);
     int status = print_view(profile, options, output.file);
     output_close(&output);
-    if (chosen || (text_out != stdout && !options->quiet && strcmp(path, "-") != 0))
-        warning("wrote %s", path);
+    if (tell) warning("wrote %s", path);
     if (options->open && !open_picture(path) && !status) status = EXIT_BAD_INPUT;
     free(chosen);
     return status;

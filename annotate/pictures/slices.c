@@ -10,7 +10,7 @@ typedef struct {
     uint64_t end;
     size_t frame_count; /* of its stack */
     uint32_t depth;     /* where the slices inside it start */
-    uint64_t last_end; /* of the last span directly inside it */
+    uint64_t last_end;  /* of the last span directly inside it */
     uint32_t joinable;  /* the depth that that span reached */
 } Enclosing;
 

@@ -145,11 +145,8 @@ uint64_t cursor_hex(Cursor *cursor) {
     return take_digits(cursor, 16);
 }
 
-Id cursor_index(Cursor *cursor, size_t count, const char *what) {
-    uint64_t number = cursor_number(cursor);
-    if (!number || number > count)
-        cursor_fail(cursor, "there is no %s %" PRIu64 "; the file is damaged", what, number);
-    return number - 1;
+void cursor_no_such(const Cursor *cursor, const char *what, uint64_t number) {
+    cursor_fail(cursor, "there is no %s %" PRIu64 "; the file is damaged", what, number);
 }
 
 uint32_t cursor_line_number(Cursor *cursor) {

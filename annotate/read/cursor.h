@@ -75,8 +75,14 @@ static inline uint64_t cursor_number(Cursor *cursor) {
     return number;
 }
 
+_Noreturn void cursor_no_such(const Cursor *cursor, const char *what, uint64_t number);
+
 /* A number from 1 to `count`, as an index from 0. */
-Id cursor_index(Cursor *cursor, size_t count, const char *what);
+static inline Id cursor_index(Cursor *cursor, size_t count, const char *what) {
+    uint64_t number = cursor_number(cursor);
+    if (!number || number > count) cursor_no_such(cursor, what, number);
+    return number - 1;
+}
 
 /* A number that fits 32 bits. */
 uint32_t cursor_line_number(Cursor *cursor);

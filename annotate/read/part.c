@@ -424,6 +424,7 @@ void read_part(Profile *profile, Cursor *cursor, Ids *codes) {
                      .first_stack = profile->stacks.count,
                      .first_block = profile->blocks.count,
                      .gap = NONE};
+    array_reserve(&reader.functions, 1);
     do {
         if (!cursor_next_line(cursor)) cut_short(&reader);
     } while (read_line(&reader));

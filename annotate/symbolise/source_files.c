@@ -105,8 +105,9 @@ SourceFile source_file_read(const File *file, const SourceSearch *search) {
     int64_t modified = 0;
     char *path = source_path_mapped(file->path, search);
     array_each(directory, &search->directories) {
-        for (const char *tail = path; tail && !source.text; tail = strchr(tail + 1, '/')) {
+        for (const char *tail = path; *tail && !source.text; tail = strchrnul(tail + 1, '/')) {
             char *candidate = format_string("%s/%s", *directory, tail);
+            /* A library's file is not taken for one of yours that only has the same name. */
             if (tail == path || !is_system_path(path) || strchr(tail + 1, '/'))
                 source.text = read_small_file(candidate, LARGEST_SOURCE, &source.size, &modified);
             free(candidate);

@@ -68,8 +68,9 @@ NEVER_NULL void *array_grown(void *elements, size_t *capacity, size_t needed, si
 
 /* Declares `item`, a pointer to each element in turn. The array must not grow meanwhile. */
 #define array_each(item, array)                                                                    \
-    for (__typeof__(*(array)->at) *item = (array)->at;                                             \
-         item && item < (array)->at + (array)->count; item++)
+    for (__typeof__(*(array)->at) *item = (array)->at,                                             \
+                                  *item##_end = (array)->count ? item + (array)->count : item;     \
+         item != item##_end; item++)
 
 /* -1, 0 or 1, for comparison functions. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

@@ -41,20 +41,66 @@ static size_t end_of(size_t at, const char *separators) {
 }
 
 static void damage(void) {
-    static const char *const words[] = {
-        "0", "1", "2", "3", "4", "5", "8", "12", "-", "-1", "+1", "+9", "*", "=", "c", "s", "i", "k", "j", "(1)", "(2)", "",
-        "2147483647", "-2147483647", "4294967295", "4611686018427387904", "18446744073709551615", "0xffffffffffffffff",
-        "zzzz", "\\x00", "\\x1b[", "\xff\xc3", "<", ">", "a<b>(c)", "operator", "<impl a for", "<a as b>::c", "_ZN1aE", "_R", "../.."};
+    static const char *const words[] = {"0",
+                                        "1",
+                                        "2",
+                                        "3",
+                                        "4",
+                                        "5",
+                                        "8",
+                                        "12",
+                                        "-",
+                                        "-1",
+                                        "+1",
+                                        "+9",
+                                        "*",
+                                        "=",
+                                        "c",
+                                        "s",
+                                        "i",
+                                        "k",
+                                        "j",
+                                        "(1)",
+                                        "(2)",
+                                        "",
+                                        "2147483647",
+                                        "-2147483647",
+                                        "4294967295",
+                                        "4611686018427387904",
+                                        "18446744073709551615",
+                                        "0xffffffffffffffff",
+                                        "zzzz",
+                                        "\\x00",
+                                        "\\x1b[",
+                                        "\xff\xc3",
+                                        "<",
+                                        ">",
+                                        "a<b>(c)",
+                                        "operator",
+                                        "<impl a for",
+                                        "<a as b>::c",
+                                        "_ZN1aE",
+                                        "_R",
+                                        "../.."};
     size_t at = below(size), line = start_of(at, "\n"), line_end = end_of(at, "\n");
     size_t other = start_of(below(size), "\n");
     const char *word = words[below(below(2) ? 8 : COUNT_OF(words))];
     line_end += line_end < size;
     switch (below(8)) {
-    case 0: replace(line, line_end, "", 0); break;
-    case 1: replace(other, other, text + line, line_end - line); break;
-    case 2: replace(at, at + (at < size), (char[]){(char)below(256)}, 1); break;
-    case 3: replace(at, at, word, strlen(word)); break;
-    default: replace(start_of(at, " =\n"), end_of(at, " \n"), word, strlen(word));
+    case 0:
+        replace(line, line_end, "", 0);
+        break;
+    case 1:
+        replace(other, other, text + line, line_end - line);
+        break;
+    case 2:
+        replace(at, at + (at < size), (char[]){(char)below(256)}, 1);
+        break;
+    case 3:
+        replace(at, at, word, strlen(word));
+        break;
+    default:
+        replace(start_of(at, " =\n"), end_of(at, " \n"), word, strlen(word));
     }
 }
 
@@ -74,8 +120,10 @@ static void choose_filters(Options *options) {
 
 /* Those that may refuse a sound profile come last. */
 static void show_every_view(void) {
-    static const char *const names[] = {"summary", "lines", "loops", "functions", "tree", "source", "flame", "regions",
-                                        "folded", "json", "svg", "html", "dot", "speedscope", "pprof", "callers", "trace"};
+    static const char *const names[] = {"summary", "lines", "loops",   "functions",  "tree",
+                                        "source",  "flame", "regions", "folded",     "json",
+                                        "svg",     "html",  "dot",     "speedscope", "pprof",
+                                        "callers", "trace"};
     Options options = options_default();
     Strings paths = {(const char *[]){"fuzz.out"}, 1, 1};
     choose_filters(&options);

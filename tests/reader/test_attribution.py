@@ -123,7 +123,10 @@ class OwnCost(Built):
             self.check_copies(report)
             self.assertGreater(own_lines(report)[self.line("DROP")], 30000 * 20)
             self.assertIn("copies::main", by_name(report))
-            self.assertEqual([name for name in by_name(report) if re.search(r"^_R|^_ZN|::h[0-9a-f]{16}", name)], [])
+            self.assertEqual(
+                [name for name in by_name(report) if re.search(r"^_R|^_ZN|::h[0-9a-f]{16}", name)],
+                [],
+            )
             self.assertEqual("cargo build --release" in self.summary, "level=0" in flags)
 
     @needs("gcc")
@@ -136,7 +139,7 @@ class OwnCost(Built):
 
     @needs("g++", "addr2line")
     def test_lines_agree_with_addr2line(self):
-        """The innermost line of each of the program's instructions, counted from the raw records."""
+        """The innermost line of each instruction of the program, counted from the raw records."""
         report = self.build("copies.cpp", "g++ -O2 -g -gdwarf-4 -fno-plt copies.cpp -o app")
         counts = self.instruction_counts()
         rows = self.run_command("addr2line", "-e", "app", *map(hex, counts)).stdout.splitlines()
@@ -151,16 +154,22 @@ class OwnCost(Built):
     def instruction_counts(self):
         """{address: count} for the functions of `app`."""
         objects, functions, counts = [], [], Counter()
-        for kind, *fields in filter(None, map(str.split, (self.dir / "profile").read_text().splitlines())):
+        for kind, *fields in filter(
+            None, map(str.split, (self.dir / "profile").read_text().splitlines())
+        ):
             if kind == "#:object":
                 objects.append(fields[-1].endswith("/app"))
             elif kind == "#:f":
-                functions.append((objects[int(fields[0]) - 1] and fields[2] == "f", int(fields[1], 16), []))
+                functions.append(
+                    (objects[int(fields[0]) - 1] and fields[2] == "f", int(fields[1], 16), [])
+                )
             elif kind in ("#:b", "#:e"):
                 functions[-1][2].append((int(fields[0]), fields[1] if kind == "#:b" else ""))
             elif kind == "#:c" and functions[int(fields[1]) - 1][0]:
                 _, start, blocks = functions[int(fields[1]) - 1]
-                values = [v for f in fields[5:] for v in ([0] * int(f) if f[0] == "+" else [int(f)])]
+                values = [
+                    v for f in fields[5:] for v in ([0] * int(f) if f[0] == "+" else [int(f)])
+                ]
                 for (offset, sizes), value in zip(blocks, values):
                     for size in sizes if value else "":
                         counts[start + offset] += value
@@ -181,13 +190,17 @@ class Loops(Built):
             "DESCEND": (0, 206, 325),
         }
         found = {mark: loops.pop(self.line(mark)[1]) for mark in expected}
-        seen = {mark: (row["depth"], row["entries"], row["iterations"]) for mark, row in found.items()}
+        seen = {
+            mark: (row["depth"], row["entries"], row["iterations"]) for mark, row in found.items()
+        }
         self.assertEqual((seen, loops), (expected, {}), (compiler, level))
         functions = by_name(report)
         self.assertGreaterEqual(found["COLUMNS"]["last_line"], self.line("CELL")[1])
         calls = found["SEARCH"]["inclusive"] - found["SEARCH"]["self"]
         self.assertEqual(calls, functions["is_wanted"]["inclusive"])
-        self.assertAlmostEqual(found["DESCEND"]["inclusive"], functions["descend"]["inclusive"], delta=30)
+        self.assertAlmostEqual(
+            found["DESCEND"]["inclusive"], functions["descend"]["inclusive"], delta=30
+        )
 
     @needs("gcc")
     def test_gcc(self):
@@ -203,8 +216,12 @@ class Loops(Built):
     def test_machine_code_has_counts_and_source(self):
         report = self.build("loops.c", "gcc -O1 -g loops.c -o app")
         text = self.annotate("--disasm=search", "profile")
-        self.assertRegex(text, r"if \(is_wanted\(i\)\) return i;\n(.*\n){0,2}.* 41 .*call .*<is_wanted>")
+        self.assertRegex(
+            text, r"if \(is_wanted\(i\)\) return i;\n(.*\n){0,2}.* 41 .*call .*<is_wanted>"
+        )
         counts = re.findall(r"^ *<?[\d.]+% +([\d,]+) ", text, re.M)
-        self.assertEqual(sum(int(n.replace(",", "")) for n in counts), by_name(report)["search"]["self"])
+        self.assertEqual(
+            sum(int(n.replace(",", "")) for n in counts), by_name(report)["search"]["self"]
+        )
         self.run_command("gcc", "-O2", "-g", "loops.c", "-o", "app")
         self.assertIn("has been rebuilt", self.refusal("--disasm=search", "profile"))

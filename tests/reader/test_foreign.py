@@ -48,7 +48,9 @@ class Dialects(ReaderCase):
         self.assertEqual(figures, {"main": (1, 100, 0), "even": (50, 99, 50), "odd": (49, 49, 50)})
 
     def test_parts_share_their_names(self):
-        second = "part: 2\npositions: line\nevents: Dr Ir\nob=(1)\nfl=(1)\nfn=(1)\n3 0 5\ntotals: 0 5\n"
+        second = (
+            "part: 2\npositions: line\nevents: Dr Ir\nob=(1)\nfl=(1)\nfn=(1)\n3 0 5\ntotals: 0 5\n"
+        )
         self.assertEqual(by_name(self.report(self.write(CALLGRIND + second)))["main"]["self"], 15)
 
     def test_cachegrind(self):
@@ -82,7 +84,9 @@ class RealFiles(ReaderCase):
 
     def callgrind_annotate(self, *options):
         """{function: cost}, for the rows that name their object and so are not inlined parts."""
-        text = self.run_command("callgrind_annotate", "--threshold=100", "--auto=no", *options, "out")
+        text = self.run_command(
+            "callgrind_annotate", "--threshold=100", "--auto=no", *options, "out"
+        )
         costs = Counter()
         for cost, name in re.findall(r"^ *([\d,]+) .*loops\.c:(\w+) \[", text.stdout, re.M):
             costs[name] += int(cost.replace(",", ""))

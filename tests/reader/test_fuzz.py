@@ -25,14 +25,40 @@ class Fuzz(ReaderCase):
         self.write("int main(void) { return 0; }", "probe.c")
         if self.run_command(*compiler, "probe.c", status=None).returncode:
             self.skipTest("needs the compiler's sanitizer libraries")
-        sources = [path for folder in FOLDERS for path in (SOURCE / "annotate" / folder).glob("*.c")]
-        libraries = [BUILD / "annotate" / "libannotate.a", *configured("LDFLAGS"), *configured("COMMAND_LIBS")]
+        sources = [
+            path for folder in FOLDERS for path in (SOURCE / "annotate" / folder).glob("*.c")
+        ]
+        libraries = [
+            BUILD / "annotate" / "libannotate.a",
+            *configured("LDFLAGS"),
+            *configured("COMMAND_LIBS"),
+        ]
         includes = [f"-I{path}" for path in (SOURCE / "annotate", BUILD, BUILD / "annotate")]
-        self.run_command(*compiler, *includes, TESTS / "reader" / "fuzz.c", *sources, *libraries, "-o", "fuzz", timeout=600)
+        self.run_command(
+            *compiler,
+            *includes,
+            TESTS / "reader" / "fuzz.c",
+            *sources,
+            *libraries,
+            "-o",
+            "fuzz",
+            timeout=600,
+        )
 
     def real_profile(self):
         """With no C library it is small, and `main` returns into a crash."""
-        self.run_command("cc", "-O2", "-g", "-static", "-nostdlib", "-e", "main", PROGRAMS / "loops.c", "-o", "app")
+        self.run_command(
+            "cc",
+            "-O2",
+            "-g",
+            "-static",
+            "-nostdlib",
+            "-e",
+            "main",
+            PROGRAMS / "loops.c",
+            "-o",
+            "app",
+        )
         self.valgrind("--flamegrind-out-file=real", "--timeline=yes", "./app", status=None)
         rows = (self.dir / "real").read_text().splitlines(keepends=True)
         return "".join(row for row in rows if row.startswith("#"))
@@ -41,11 +67,20 @@ class Fuzz(ReaderCase):
         self.build()
         seed, rounds = os.environ.get("FLAMEGRIND_FUZZ", "1 800").split()
         unchecked = OURS.replace("totals: 45 700\n", "")  # so that changed counts get further
-        samples = (unchecked, unchecked + SEAL, unchecked + SEAL + OURS, CALLGRIND, CACHEGRIND, XDEBUG)
+        samples = (
+            unchecked,
+            unchecked + SEAL,
+            unchecked + SEAL + OURS,
+            CALLGRIND,
+            CACHEGRIND,
+            XDEBUG,
+        )
         samples += (self.real_profile(),)
         paths = [self.write(text, f"sample{index}") for index, text in enumerate(samples)]
         env = {"ASAN_OPTIONS": "detect_leaks=0:max_allocation_size_mb=1000"}
-        done = self.run_command("./fuzz", seed, rounds, *paths, status=None, env=env, capped=False, timeout=None)
+        done = self.run_command(
+            "./fuzz", seed, rounds, *paths, status=None, env=env, capped=False, timeout=None
+        )
         evidence = [path.read_text(errors="replace") for path in self.dir.glob("fuzz.[fl]*")]
         self.assertEqual(done.returncode, 0, "\n".join([done.stdout, done.stderr, *evidence]))
         shown, refused = map(int, re.findall(r"\d+", done.stdout))

@@ -53,7 +53,9 @@ class Launcher(ReaderCase):
         (written,) = self.dir.glob("flamegrind-*.json")
         self.assertEqual(json.loads(written.read_text())["total"], self.report()["total"])
         self.assertEqual(self.record("-q", "-o", "out.folded", "./app"), "")
-        self.assertEqual((self.dir / "out.folded").read_text(), self.annotate("--folded", "profile"))
+        self.assertEqual(
+            (self.dir / "out.folded").read_text(), self.annotate("--folded", "profile")
+        )
 
     def test_a_bad_destination_is_refused_before_the_run(self):
         done = self.run_command("flamegrind", "-o", "absent/out.svg", "./app", "0", "ran", status=2)
@@ -65,8 +67,10 @@ class Launcher(ReaderCase):
         self.assertRegex(summary, r"recorded 100% sure/run\.\d+ ./app: ")
 
     def test_a_script_whose_child_is_not_followed(self):
-        self.write("#!/bin/sh\ncd /\n\"$OLDPWD/app\"\nexit 0\n", "wrapper").chmod(0o755)
-        self.assertRegex(self.record("./wrapper"), r"not of \S*app, which it ran.* --trace-children=yes")
+        self.write('#!/bin/sh\ncd /\n"$OLDPWD/app"\nexit 0\n', "wrapper").chmod(0o755)
+        self.assertRegex(
+            self.record("./wrapper"), r"not of \S*app, which it ran.* --trace-children=yes"
+        )
         done = self.run_command("flamegrind", "--trace-children=yes", "./wrapper")
         self.assertIn("in 2 processes", done.stderr)
         self.assertIn("mirror.c:", done.stderr)
@@ -79,7 +83,9 @@ class Launcher(ReaderCase):
     def test_no_debug_information(self):
         self.run_command("cc", "-O2", PROGRAMS / "mirror.c", "-o", "app")
         summary = self.record("./app")
-        self.assertIn("app has no debug information, so its lines are unknown. Compile it with -g", summary)
+        self.assertIn(
+            "app has no debug information, so its lines are unknown. Compile it with -g", summary
+        )
         self.assertNotIn("???", summary)
 
     @needs("rustc")
@@ -89,11 +95,15 @@ class Launcher(ReaderCase):
 
     def test_an_instruction_that_valgrind_cannot_run(self):
         summary = self.record("./app", "avx512", status=-signal.SIGILL)
-        self.assertRegex(summary, "main has an instruction that Valgrind cannot run.* -march=native")
+        self.assertRegex(
+            summary, "main has an instruction that Valgrind cannot run.* -march=native"
+        )
 
     def test_waiting(self):
         line = marked_line(PROGRAMS / "mirror.c", "// NAP")
         self.assertNotIn("Waiting", self.record("./app"))
-        self.assertRegex(self.record("./app", "nap"), rf"Waiting outweighs work.* from nap at mirror.c:{line}\.")
+        self.assertRegex(
+            self.record("./app", "nap"), rf"Waiting outweighs work.* from nap at mirror.c:{line}\."
+        )
         waited = own_lines(self.report("--event=wait", "profile"))["mirror.c", line]
         self.assertGreaterEqual(waited, 300000)

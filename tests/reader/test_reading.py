@@ -37,7 +37,9 @@ class Meaning(ReaderCase):
         (loop,) = report["loops"]
         self.assertEqual([loop[key] for key in ("line", "entries", "iterations")], [21, 4, 13])
         (region,) = report["regions"]
-        self.assertEqual((region["name"], region["count"], region["instructions"]), ("phase", 2, 10))
+        self.assertEqual(
+            (region["name"], region["count"], region["instructions"]), ("phase", 2, 10)
+        )
         self.assertIn("phase 22.2% 2 10 5 4 6 1.50 ms", self.prose("--regions", "profile"))
 
     def test_recursion_counts_once(self):
@@ -98,7 +100,10 @@ class Refusals(ReaderCase):
             (b"", "profile:1: the file is empty"),
             (b"# notes\nhello there\n", "profile:2: not a callgrind file"),
             (b"1,2,3\n", "profile:1: not a callgrind file"),
-            (b"name: value\n", 'profile:1: not a callgrind file, or cut short: it has no "events:"'),
+            (
+                b"name: value\n",
+                'profile:1: not a callgrind file, or cut short: it has no "events:"',
+            ),
             (b"\0" * 100, "profile:1: not a callgrind file"),
             (b"\x7fELF\2\1", "this is a program"),
             (OURS.encode("utf-16"), "UTF-16"),

@@ -32,10 +32,16 @@ class Sealing(ReaderCase):
 
     def test_a_sealed_profile_needs_no_binary_or_source(self):
         self.run_unsealed()
-        before, unsealed, modified = self.views(), self.profile.read_bytes(), self.profile.stat().st_mtime_ns
+        before, unsealed, modified = (
+            self.views(),
+            self.profile.read_bytes(),
+            self.profile.stat().st_mtime_ns,
+        )
         self.assertEqual(self.annotate("--seal", "profile"), "")
         sealed = self.profile.read_bytes()
-        self.assertEqual((sealed[: len(unsealed)], self.profile.stat().st_mtime_ns), (unsealed, modified))
+        self.assertEqual(
+            (sealed[: len(unsealed)], self.profile.stat().st_mtime_ns), (unsealed, modified)
+        )
         self.rebuild_with_moved_lines()
         self.assertEqual(self.views(), before)
         self.source.unlink()
@@ -72,7 +78,9 @@ class Sealing(ReaderCase):
     def test_newer_source_is_reported_and_not_sealed(self):
         self.run_unsealed()
         os.utime(self.source, (time.time() + 5,) * 2)
-        self.assertIn("inlined.c is newer than the binary", self.prose("--seal", "--lines", "profile"))
+        self.assertIn(
+            "inlined.c is newer than the binary", self.prose("--seal", "--lines", "profile")
+        )
         self.assertNotIn("// HOT", self.profile.read_text())
 
     def test_an_interrupted_seal_is_replaced(self):
@@ -101,6 +109,8 @@ class Sealing(ReaderCase):
 
 class CutSeals(ReaderCase):
     def test_a_cut_or_newer_seal_is_ignored(self):
-        seals = [SEAL[:size] for size in range(1, len(SEAL) - 1, 5)] + [SEAL.replace("seal 1", "seal 2")]
+        seals = [SEAL[:size] for size in range(1, len(SEAL) - 1, 5)] + [
+            SEAL.replace("seal 1", "seal 2")
+        ]
         for seal in seals + [SEAL[:90] + "\0" * 50]:
             self.assertEqual(self.stacks(self.write(OURS + seal)), STACKS, seal)

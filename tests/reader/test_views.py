@@ -59,32 +59,47 @@ class Filters(ReaderCase):
         self.write(OURS)
         second = {("[shortened]", WORK): 4}
         self.assertEqual(self.stacks("--thread=2", "profile"), second)
-        roots = {stack: "[thread 2: second]" if stack in second else "[thread 1: first]" for stack in STACKS}
+        roots = {
+            stack: "[thread 2: second]" if stack in second else "[thread 1: first]"
+            for stack in STACKS
+        }
         expected = {(roots[stack], *stack): cost for stack, cost in STACKS.items()}
         self.assertEqual(self.stacks("--threads", "profile"), expected)
 
     def test_wait(self):
         self.assertEqual(self.stacks("--event=wait", "profile"), {("main", "memcpy"): 700})
-        self.assertIn("100.0% 700 us 100.0% 1 app.c:11", self.prose("--lines", "--event=wait", "profile"))
+        self.assertIn(
+            "100.0% 700 us 100.0% 1 app.c:11", self.prose("--lines", "--event=wait", "profile")
+        )
 
     def test_what_is_left_out_is_accounted_for(self):
-        self.assertIn("Left out: 4 lines, 28.9% in all", self.prose("--lines", "--top=2", "profile"))
-        self.assertIn("Left out: 5 lines, 42.2%", self.prose("--lines", "--threshold=20", "profile"))
-        self.assertIn("1 smaller call, 7.3%", self.prose("--tree", "--thread=1", "--hide=step", "--threshold=8", "profile"))
+        self.assertIn(
+            "Left out: 4 lines, 28.9% in all", self.prose("--lines", "--top=2", "profile")
+        )
+        self.assertIn(
+            "Left out: 5 lines, 42.2%", self.prose("--lines", "--threshold=20", "profile")
+        )
+        self.assertIn(
+            "1 smaller call, 7.3%",
+            self.prose("--tree", "--thread=1", "--hide=step", "--threshold=8", "profile"),
+        )
         report = self.report("--top=1", "profile")
         self.assertEqual((report["omitted_self"], report["omitted_own"]), (19, 19))
         self.assertEqual(sum(self.stacks("--threshold=20", "profile").values()), 45)
 
     def test_every_view_gives_the_shortened_share(self):
         for view in TEXT_VIEWS + [["--json"]]:
-            self.assertIn("8.9% of the cost has shortened stacks", self.prose(*view, "profile"), view)
+            self.assertIn(
+                "8.9% of the cost has shortened stacks", self.prose(*view, "profile"), view
+            )
         done = self.run_command("flamegrind_annotate", "--folded", "profile")
         self.assertIn("8.9% of the cost has shortened stacks", done.stderr)
 
     def test_every_view_says_that_figures_are_sampled(self):
         head = OURS[: OURS.index("#:t 1")].replace("instructions instructions", "cpu us")
         head = re.sub(r"#:(b|e|region) .*\n", "", head)
-        body = "#:sampled 1234 1 250\n#:t 1 1\n#:c 1 1 - n 0\n#:g 2\n#:x 2 0 0 3000\n#:x 3 0 0 1000\n#:end\n"
+        body = "#:sampled 1234 1 250\n#:t 1 1\n#:c 1 1 - n 0\n#:g 2\n"
+        body += "#:x 2 0 0 3000\n#:x 3 0 0 1000\n#:end\n"
         self.write(head + body)
         for view in TEXT_VIEWS + [["--json"]]:
             self.assertIn("sampled, from 1,234 samples", self.prose(*view, "profile"), view)
@@ -96,17 +111,22 @@ class Filters(ReaderCase):
 class Trees(ReaderCase):
     def test_tree_has_shares_calls_and_call_sites(self):
         text = self.prose("--tree", "--thread=1", self.write(OURS))
-        rows = "53.7% 53.7% 1 ├ shop::work app.c:10 24.4% 4.9% ├ phase 19.5% 19.5% 2 │ └ shop::work app.c:10"
+        rows = "53.7% 53.7% 1 ├ shop::work app.c:10 "
+        rows += "24.4% 4.9% ├ phase 19.5% 19.5% 2 │ └ shop::work app.c:10"
         self.assertIn(rows, text)
 
     def test_inverted(self):
         expected = {stack[::-1]: cost for stack, cost in STACKS.items()}
         self.assertEqual(self.stacks("--inverted", self.write(OURS)), expected)
-        self.assertIn("75.6% shop::work 48.9% ├ main app.c:10", self.prose("--tree", "--inverted", "profile"))
+        self.assertIn(
+            "75.6% shop::work 48.9% ├ main app.c:10", self.prose("--tree", "--inverted", "profile")
+        )
 
     def test_callers_and_callees(self):
         text = self.prose("--callers=work", self.write(OURS + SEAL))
-        self.assertIn("48.9% 22 1 main app.c:10 17.8% 8 2 phase app.c:10 8.9% 4 1 [shortened]", text)
+        self.assertIn(
+            "48.9% 22 1 main app.c:10 17.8% 8 2 phase app.c:10 8.9% 4 1 [shortened]", text
+        )
         self.assertIn("57.8% 26 inlined step app.c:21", text)
 
     def test_flame_boxes_are_as_wide_as_their_cost(self):
@@ -117,12 +137,14 @@ class Trees(ReaderCase):
 
 class Names(ReaderCase):
     def short_names(self, symbols):
-        text = self.annotate("--functions", self.write(flat_profile(symbols)), env={"COLUMNS": "300"})
+        text = self.annotate(
+            "--functions", self.write(flat_profile(symbols)), env={"COLUMNS": "300"}
+        )
         return re.findall(r"^.*%  +(\S.*?)  +f\d+\.c$", text, re.M)
 
     def test_demangling(self):
         names = {
-            "_ZNSt6vectorIiSaIiEE9push_backERKi": "std::vector<int, std::allocator<int> >::push_back(int const&)",
+            "_ZN4shop3BoxIiE3addERKi": "shop::Box<int>::add(int const&)",
             "_ZN4core3fmt5write17h0123456789abcdefE": "core::fmt::write",
             "_ZN3app4main17h0123456789abcdefE.llvm.1234": "app::main",
             "_RNvCs15kBYyAo9fc_7mycrate7example": "mycrate::example",
@@ -169,7 +191,12 @@ class Names(ReaderCase):
         self.assertRegex(text, re.escape(name) + " +/project/f0.c")
 
     def test_typed_names(self):
-        names = ["shop::Cart<int>::add(int) const", "<app::Tree as core::ops::Drop>::drop", "__memcmp_avx2_movbe", "padd"]
+        names = [
+            "shop::Cart<int>::add(int) const",
+            "<app::Tree as core::ops::Drop>::drop",
+            "__memcmp_avx2_movbe",
+            "padd",
+        ]
         self.write(flat_profile(names))
         for typed, cost in (
             ("add", 4),
@@ -213,7 +240,9 @@ class Terminal(ReaderCase):
     def on_terminal(self, *arguments, **variables):
         leader, follower = pty.openpty()
         env = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
-        subprocess.run(["flamegrind_annotate", *arguments], stdout=follower, cwd=self.dir, env=env, check=True)
+        subprocess.run(
+            ["flamegrind_annotate", *arguments], stdout=follower, cwd=self.dir, env=env, check=True
+        )
         os.close(follower)
         with open(leader, "rb", buffering=0) as screen:
             return screen.read(4096).decode(errors="replace")
@@ -232,7 +261,9 @@ class Terminal(ReaderCase):
         self.write("\n" * 20 + "the hot line\n", "checkout/app.c")
         self.assertIn("--source-dir=DIR", self.prose("profile"))
         for option in ("--source-dir=checkout", "--path-map=/project=checkout"):
-            self.assertIn("57.8% 57.8% 13 21 the hot line", self.prose("--source=app.c", option, "profile"))
+            self.assertIn(
+                "57.8% 57.8% 13 21 the hot line", self.prose("--source=app.c", option, "profile")
+            )
         self.assertIn("the costliest are app.c", self.refusal("--source=other.c", "profile"))
 
     def test_the_extension_picks_the_view(self):
@@ -243,18 +274,23 @@ class Terminal(ReaderCase):
 class Manual(ReaderCase):
     def test_every_option_is_in_its_man_page_and_is_completed(self):
         for command in ("flamegrind", "flamegrind_annotate"):
-            options = set(re.findall(r"^  (--[a-z-]+)", self.run_command(command, "--help").stdout, re.M))
+            options = set(
+                re.findall(r"^  (--[a-z-]+)", self.run_command(command, "--help").stdout, re.M)
+            )
             pages = [SOURCE / "docs" / f"{name}.1" for name in {command, "flamegrind_annotate"}]
             manual = "".join(page.read_text() for page in pages).replace("\\-", "-")
             self.assertEqual(options - set(re.findall(r"--[a-z-]+", manual)), set())
             self.assertEqual({word.rstrip("=") for word in self.complete(command, "--")}, options)
 
     def complete(self, *words):
-        script = 'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _flamegrind; printf "%s\\n" "${COMPREPLY[@]}"'
+        script = 'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
+        script += '_flamegrind; printf "%s\\n" "${COMPREPLY[@]}"'
         completion = SOURCE / "annotate" / "cli" / "completion.bash"
         return self.run_command("bash", "-c", script, "-", completion, *words).stdout.split()
 
     def test_values_are_completed(self):
         self.write(OURS, "flamegrind.out.1")
         self.assertEqual(self.complete("flamegrind", "--color", "=", "n"), ["never"])
-        self.assertEqual(self.complete("flamegrind_annotate", "--callers", "=", "m"), ["main", "memcpy"])
+        self.assertEqual(
+            self.complete("flamegrind_annotate", "--callers", "=", "m"), ["main", "memcpy"]
+        )
