@@ -54,7 +54,7 @@ valgrind_version=$(VALGRIND_LIB=$VALGRIND_SUPPORT_DIR "$VALGRIND" --command-line
 valgrind_version=${valgrind_version#valgrind-}
 AC_MSG_RESULT([$valgrind_version in $valgrind_root])
 AS_VERSION_COMPARE([$valgrind_version], [3.18],
-  [AC_MSG_ERROR([Valgrind $valgrind_version is too old. Name 3.19 or later with --with-valgrind.])])
+  [AC_MSG_ERROR([Valgrind $valgrind_version is too old. Name 3.18 or later with --with-valgrind.])])
 AC_DEFINE_UNQUOTED([VALGRIND_VERSION], ["$valgrind_version"],
   [The Valgrind that the tool is linked with.])
 
