@@ -4,6 +4,7 @@
 #define FLAMEGRIND_PICTURES_FLAME_H
 
 #include "analyse/tree.h"
+#include "compare/changes.h"
 #include "pictures/look.h"
 
 typedef struct {
@@ -29,10 +30,11 @@ typedef struct {
 
 Flame flame_build(const Report *report, FlameShape shape);
 
-/* A box is as wide as the larger of before and after at each stack, so removed code stays visible.
- */
-Flame flame_compare(const Comparison *comparison, FlameShape shape);
+/* `tree` is the comparison's top-down one, whatever the shape. Each stack is as wide as the larger
+ * of before and after, so removed code stays visible. */
+Flame flame_compare(const Comparison *comparison, const TreeChanges *tree, FlameShape shape);
 
+void flame_keep_widest(Flame *flame, size_t most);
 void flame_free(Flame *flame);
 
 const char *flame_paint(const Flame *flame, const FlameBox *box);

@@ -4,6 +4,8 @@
 #include "analyse/stacks.h"
 #include "pictures/look.h"
 
+#include <inttypes.h>
+
 /* A span that later ones may lie in. */
 typedef struct {
     Id stack;
@@ -168,7 +170,10 @@ bool thread_is_shown(const Report *report, Id thread) {
 
 char *thread_title(const Profile *profile, Id thread) {
     const Thread *it = &profile->threads.at[thread];
-    return format_string("thread %s%s%s", grouped(it->number).text, *it->name ? ": " : "",
+    const char *colon = *it->name ? ": " : "";
+    if (it->pid == profile->threads.at[0].pid)
+        return format_string("thread %" PRIu64 "%s%s", it->number, colon, it->name);
+    return format_string("process %" PRIu64 ", thread %" PRIu64 "%s%s", it->pid, it->number, colon,
                          it->name);
 }
 

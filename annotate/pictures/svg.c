@@ -196,7 +196,9 @@ int view_svg(const Report *report) {
 
 void compare_svg(const Comparison *comparison) {
     const Report *report = comparison->side[AFTER];
-    Flame flame = flame_compare(comparison, shape_for(report));
+    TreeChanges tree = tree_changes(comparison, false);
+    Flame flame = flame_compare(comparison, &tree, shape_for(report));
+    array_free(&tree);
     Remarks remarks = comparison_remarks(comparison);
     put_picture(report, &flame, &remarks);
     flame_free(&flame);

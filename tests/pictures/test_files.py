@@ -61,6 +61,24 @@ class Svg(Case):
         callees += [("grew", "more", 700, 200), ("fresh", "added", 900, 100)]
         self.assertEqual(boxes[1:], [("main", "less", 0, 1000), *callees])
 
+    def test_an_inverted_comparison_has_the_costs_of_each_side(self):
+        def costs_by_path(*arguments):
+            tree = page_data(self.annotate("--html", *arguments))
+            names, tree = tree["frames"], tree["scopes"][0]["inverted"]
+            path, paths = [], []
+            for depth, frame in zip(tree["depth"], tree["frame"]):
+                path[depth:] = [names[frame]["name"]]
+                paths.append(tuple(path))
+            columns = (key for key in ("total", "before", "after") if key in tree)
+            return {key: {p: n for p, n in zip(paths, tree[key]) if n} for key in columns}
+
+        before = profiles.bushy(self.dir, 12).write("before")
+        after = profiles.sample(self.dir).write("after")
+        both = costs_by_path(f"--diff={before}", after)
+        self.assertEqual(both["before"], costs_by_path(before)["total"])
+        self.assertEqual(both["after"], costs_by_path(after)["total"])
+        self.assertEqual(both["after"]["all", "sort", "emit", "main"], 50)
+
     def test_markup_stays_text(self):
         before, after = profiles.nasty(self.dir, 800), profiles.nasty(self.dir)
         for options in ([], [f"--diff={before}"]):

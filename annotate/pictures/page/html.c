@@ -157,8 +157,10 @@ void compare_html(const Comparison *comparison) {
             "\"note\":\"\",\"scopes\":[{\"id\":\"\",\"name\":\"\",\"before\":%" PRIu64 ",",
             comparison->total[BEFORE]);
     page_put_change_tables(&page, comparison);
-    page_take_flame(&page, "topDown", flame_compare(comparison, page_flame_shape(false, 1)));
-    page_take_flame(&page, "inverted", flame_compare(comparison, page_flame_shape(true, 1)));
+    TreeChanges tree = tree_changes(comparison, false);
+    page_take_flame(&page, "topDown", flame_compare(comparison, &tree, page_flame_shape(false, 1)));
+    page_take_flame(&page, "inverted", flame_compare(comparison, &tree, page_flame_shape(true, 1)));
+    array_free(&tree);
     Remarks remarks = comparison_remarks(comparison);
     end_scope(&page, &remarks, 0);
     fputs("],", page.out);

@@ -58,13 +58,20 @@ export class Chart {
     this.canvas.addEventListener("pointerleave", () => this.hover());
   }
 
+  /** Makes room for the rows, and returns the width that a scroll bar then leaves. */
+  resize() {
+    const height = Math.max(this.host.clientHeight, this.rows.length * ROW_HEIGHT);
+    this.content.style.height = `${height}px`;
+    return this.host.clientWidth;
+  }
+
   draw() {
-    const { clientWidth, clientHeight } = this.host;
-    if (clientWidth === 0) return;
-    this.content.style.height = `${Math.max(clientHeight, this.rows.length * ROW_HEIGHT)}px`;
+    const width = this.resize();
+    const { clientHeight } = this.host;
+    if (width === 0) return;
     const scroll = this.host.scrollTop;
     const painter = this.painter;
-    painter.begin(this.host.clientWidth, clientHeight, this.view);
+    painter.begin(width, clientHeight, this.view);
     painter.gridLines(this.grid);
     const last = Math.min(this.rows.length, (scroll + clientHeight) / ROW_HEIGHT);
     for (let index = Math.floor(scroll / ROW_HEIGHT); index < last; index++) {

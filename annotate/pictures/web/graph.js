@@ -6,6 +6,7 @@ import { make } from "./dom.js";
 import { grouped, matcher, percent, signed } from "./format.js";
 import { FIRST_VALUE, exactCost, fullName, profile } from "./profile.js";
 import { adjust, extentText, go, parseExtent, state } from "./state.js";
+import { isDark } from "./theme.js";
 
 /** @import { Frame, Measure, Table } from "./profile.js" */
 /** @import { Tree, TreeNode } from "./tree.js" */
@@ -82,6 +83,8 @@ export class Graph {
   searched;
   /** What the search found, in words. */
   found = "";
+  /** All else that the drawing depends on, so that a zoom of the timeline need not redraw it. */
+  look = "";
 
   /** @param {HTMLElement} host */
   constructor(host) {
@@ -102,9 +105,12 @@ export class Graph {
     const { chart } = this;
     const wanted = searchedFrames();
     const isNew = tree !== this.tree;
+    const { zoom, frame, search, theme } = state;
+    const look = [zoom, frame, search, isDark(theme), devicePixelRatio].join();
+    if (!isNew && look === this.look) return;
     if (isNew || wanted !== this.searched) this.found = searchResult(tree, wanted, functions);
     if (isNew) chart.hovered = undefined;
-    Object.assign(this, { tree, measure, searched: wanted });
+    Object.assign(this, { tree, measure, look, searched: wanted });
     chart.rows = tree.rows;
     chart.whole = { start: 0, end: Math.max(1, tree.data.total[0]) };
     chart.view = parseExtent(state.zoom, chart.whole) ?? chart.whole;

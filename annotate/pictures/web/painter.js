@@ -46,6 +46,7 @@ export class Painter {
   view = { start: 0, end: 1 };
   scale = 1;
   letterWidth = 7;
+  colour = "";
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -68,9 +69,18 @@ export class Painter {
     canvas.style.height = `${height}px`;
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, width, height);
+    this.colour = "";
     pen.font = BOX_FONT;
     pen.textBaseline = "middle";
     this.letterWidth = pen.measureText("m").width;
+  }
+
+  /**
+   * The canvas parses each colour that it is given, even the one that it has.
+   * @param {string} colour
+   */
+  use(colour) {
+    if (colour !== this.colour) this.pen.fillStyle = this.colour = colour;
   }
 
   /** @param {number} position */
@@ -108,7 +118,7 @@ export class Painter {
   /** @param {[x: number, y: number, width: number, height: number]} area */
   veil(...area) {
     this.pen.globalAlpha = VEIL_OPACITY;
-    this.pen.fillStyle = colourOf("paper").ground;
+    this.use(colourOf("paper").ground);
     this.pen.fillRect(...area);
     this.pen.globalAlpha = 1;
   }
@@ -144,7 +154,7 @@ export class Painter {
   box(label, paint, x, y, width) {
     const { pen } = this;
     const { ground, ink, italic } = colourOf(paint);
-    pen.fillStyle = ground;
+    this.use(ground);
     if (width < 4 * LABEL_MARGIN) return pen.fillRect(x, y, width, BOX_HEIGHT);
     pen.beginPath();
     pen.roundRect(x, y, width, BOX_HEIGHT, 3);
@@ -163,7 +173,7 @@ export class Painter {
    */
   label(text, ink, x, y, room) {
     const shown = clipped(text, room / this.letterWidth);
-    this.pen.fillStyle = ink;
+    this.use(ink);
     if (shown) this.pen.fillText(shown, x, y + ROW_HEIGHT / 2, room);
   }
 
@@ -188,7 +198,7 @@ export class Painter {
       const { start, label, paint } = boxes[index];
       index = firstReaching(boxes, start + FLAG_RADIUS / this.scale, index + 1);
       const [x, middle] = [this.x(start), y + BOX_HEIGHT / 2];
-      pen.fillStyle = colourOf(paint).ground;
+      this.use(colourOf(paint).ground);
       pen.beginPath();
       pen.moveTo(x - FLAG_RADIUS, middle - FLAG_RADIUS);
       pen.lineTo(x + FLAG_RADIUS, middle - FLAG_RADIUS);
@@ -218,7 +228,7 @@ export class Painter {
 
   /** @param {number[]} positions */
   gridLines(positions) {
-    this.pen.fillStyle = colourOf("heading").ground;
+    this.use(colourOf("heading").ground);
     for (const position of positions) this.pen.fillRect(this.x(position), 0, 1, this.height);
   }
 
@@ -231,7 +241,7 @@ export class Painter {
     const [left, right] = [this.x(start), this.x(end)];
     this.veil(0, 0, left, height);
     this.veil(right, 0, width - right, height);
-    pen.fillStyle = colourOf("paper").ink;
+    this.use(colourOf("paper").ink);
     pen.fillRect(left - 1, 0, 1, height);
     pen.fillRect(right, 0, 1, height);
   }

@@ -162,8 +162,7 @@ function renderTimeline() {
   arrangeRows(thread);
   timeChart.view = parseExtent(state.window, timeChart.whole) ?? timeChart.whole;
   timeChart.range = parseExtent(state.range, timeChart.whole);
-  timeChart.draw();
-  const width = byId("chart").clientWidth;
+  const width = timeChart.resize();
   timeChart.grid = drawRuler(byId("ruler"), timeChart.view, width, timeline.timed);
   timeChart.draw();
   showRange(thread, timeChart.range);
