@@ -5,7 +5,7 @@ import { Chart, trackDrag } from "./chart.js";
 import { byId, make } from "./dom.js";
 import { duration, grouped } from "./format.js";
 import { Graph, frameHeading, searchedFrames } from "./graph.js";
-import { briefCost, currentScope, exactCost, isYours, profile } from "./profile.js";
+import { currentScope, exactCost, isYours, profile } from "./profile.js";
 import { drawRuler } from "./ruler.js";
 import { adjust, extentText, go, parseExtent, state } from "./state.js";
 import { rangeTree, trackRows } from "./tracks.js";
@@ -42,6 +42,11 @@ let arranged = { key: "" };
 /** @type {{key: string, tree: Tree} | undefined} */
 let summed;
 
+/** @param {number} clock */
+function clockText(clock) {
+  return timeline.timed ? `${grouped(clock / 1000)} ms` : grouped(clock);
+}
+
 /** @param {TrackBox} box */
 function clickTrackBox(box) {
   if (box.kind === "heading") {
@@ -59,7 +64,7 @@ function describeTrackBox({ kind, frame, label, start, end, wall, wallLength }) 
   const fact = (name, text) => make("div", "", `${name} `, make("b", "", text));
   return [
     ...(frame ? frameHeading(frame) : [make("div", "name", label), make("div", "quiet", kind)]),
-    fact("start", timeline.timed ? `${grouped(start / 1000)} ms` : grouped(start)),
+    fact("start", clockText(start)),
     end > start && kind !== "blocked" && fact("duration", exactCost(end - start, timeline)),
     wall !== undefined && fact("wall clock", duration(wall)),
     wallLength !== undefined &&
@@ -141,7 +146,7 @@ function showRange(thread, range) {
   }
   rangeGraph.show(summed.tree, timeline);
   const stretch = range
-    ? `${briefCost(range.start, timeline)} to ${briefCost(range.end, timeline)}`
+    ? `${clockText(range.start)} to ${clockText(range.end)}`
     : "The whole timeline";
   const who = tracks.length === 1 ? timeline.tracks[tracks[0]].name : "all threads";
   const cost = exactCost(summed.tree.data.total[0], timeline);
