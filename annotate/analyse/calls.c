@@ -36,12 +36,13 @@ static Caller follow_chain(Calls *calls, Id stack, Id innermost) {
     const Profile *profile = calls->profile;
     Caller caller = calls->entering[stack];
     calls->chain.count = 0;
-    for (uint32_t depth = 0; depth <= profile->frames.at[innermost].depth; depth++) {
+    uint32_t start = start_depth(profile, stack);
+    for (uint32_t depth = start; depth <= profile->frames.at[innermost].depth; depth++) {
         const Frame *frame = &profile->frames.at[frame_at_depth(profile, innermost, depth)];
         if (profile->functions.at[frame->function].hidden) continue;
-        if (depth && caller.function != NONE)
+        if (depth > start && caller.function != NONE)
             array_push(&calls->chain, edge_for(calls, caller, frame->function, true));
-        if (depth) caller.function = frame->function;
+        if (depth > start) caller.function = frame->function;
         caller.line = frame->line;
     }
     return caller;

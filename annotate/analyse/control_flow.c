@@ -85,6 +85,8 @@ static void join_unrecorded_edges(Solver *solver, char end) {
     for (Id id = 0; id < solver->graph.nodes.count; id++) {
         while (before < sources.count && sources.at[before] < id) before++;
         size_t tries = id == entry ? 0 : MIN(sources.count, FARTHEST_SEARCH);
+        /* A handler follows its call or is in the cold part. A new thread's start does neither. */
+        if (end == 'k' && solver->graph.nodes.at[id].offset > 0) tries = MIN(tries, before);
         for (size_t i = 0; i < tries && solver->nodes[id].unexplained; i++)
             join(solver, sources.at[i < before ? before - 1 - i : i], id, UINT64_MAX);
     }

@@ -20,20 +20,9 @@ typedef struct {
 
 /* The frame of the innermost inlined call, or of the machine function, that holds every node. */
 static Id common_frame(const Nest *nest, Members members, Id head) {
-    const Profile *profile = nest->profile;
-    const Frame *frames = profile->frames.at;
     Id common = nest->graph->nodes.at[head].frame;
-    for (const Id *node = members.first; node < members.end; node++) {
-        Id other =
-            frame_at_depth(profile, nest->graph->nodes.at[*node].frame, frames[common].depth);
-        common = frame_at_depth(profile, common, frames[other].depth);
-        while (frames[common].depth &&
-               (frames[common].function != frames[other].function ||
-                frames[common].inlined_into != frames[other].inlined_into)) {
-            common = frames[common].inlined_into;
-            other = frames[other].inlined_into;
-        }
-    }
+    for (const Id *node = members.first; node < members.end; node++)
+        common = frames_in_common(nest->profile, common, nest->graph->nodes.at[*node].frame);
     return common;
 }
 

@@ -161,7 +161,10 @@ const char *plain_name(Names *names, Id function) {
 const char *brief_name(Names *names, Id function) {
     const Function *known = &names->profile->functions.at[function];
     if (names->full || known->kind != FUNCTION_CODE) return known->name;
-    const char *name = plain_name(names, function), *last = name, *second_last = name;
+    const char *name = plain_name(names, function);
+    if (ends_with(name, "}::operator()"))
+        name = keep(names, format_string("%.*s", (int)(strrchr(name, '}') + 1 - name), name));
+    const char *last = name, *second_last = name;
     for (const char *at = name; (at = strstr(at, "::")); at += 2) {
         if (at[2] == '{') continue; /* a closure goes with its function */
         second_last = last;

@@ -22,7 +22,8 @@ RegionCosts region_costs(const Profile *profile) {
     RegionCosts rows = {0};
     if (!profile->regions.count) return rows;
     Costs costs = walk_inclusive(profile, profile->codes.count, step, (void *)profile);
-    array_each(region, &profile->regions) if (costs.at[region->code] || !profile->selected.filtered)
+    array_each(region, &profile->regions) if (costs.at[region->code] ||
+                                              (region->count && !profile->selected.filtered))
         array_push(&rows, (RegionCost){region, costs.at[region->code]});
     array_sort(&rows, costliest_first, NULL);
     array_free(&costs);

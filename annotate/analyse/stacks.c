@@ -8,10 +8,12 @@ void stack_frames(const Profile *profile, Id stack, Id leaf, Ids *frames) {
     for (const Stack *at = &profile->stacks.at[stack];; at = &profile->stacks.at[at->parent]) {
         for (; frame != NONE; frame = profile->frames.at[frame].inlined_into) {
             const Frame *known = &profile->frames.at[frame];
-            bool resumes = resumed != NONE && !known->depth &&
-                           known->function == profile->frames.at[resumed].function;
-            if (!known->depth && at->entered == ENTERED_CONTINUING) {
-                if (!resumes) resumed = frame;
+            bool resumes = resumed != NONE &&
+                           known->function == profile->frames.at[resumed].function &&
+                           known->depth == profile->frames.at[resumed].depth;
+            uint32_t start = start_depth(profile, at - profile->stacks.at);
+            if (known->depth <= start && at->entered == ENTERED_CONTINUING) {
+                if (!resumes && known->depth == start) resumed = frame;
                 continue;
             }
             if (frame_is_shown(profile, frame)) array_push(frames, resumes ? resumed : frame);

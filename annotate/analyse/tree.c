@@ -88,6 +88,15 @@ static TreeNode *place(Builder *builder, Item item, Id function, Id call_line, b
     return &branch->node;
 }
 
+/* The first frames of the chain are the stack's own function, which is the node at hand. */
+static void add_work(Builder *builder, Item entered, Cost cost, Id frame, Id callee) {
+    const Profile *profile = builder->profile;
+    uint32_t start = start_depth(profile, entered.stack);
+    Id own = frame_at_depth(profile, frame, start);
+    Id line = frame_is_shown(profile, own) ? profile->frames.at[own].line : entered.line;
+    array_push(&builder->work, (Item){cost, callee, frame, line, start + 1});
+}
+
 /* Turns an item that has entered a stack into one for each of its costs and calls. */
 static void open_stack(Builder *builder, Item item) {
     const Profile *profile = builder->profile;
@@ -95,17 +104,14 @@ static void open_stack(Builder *builder, Item item) {
     const Code *code = &profile->codes.at[profile->stacks.at[item.stack].code];
     if (code->has_inlines || (builder->shape.lines && !code_has_one_frame(code))) {
         each_tally(tally, &selected->costs, item.stack) each_piece(piece, profile, tally->block)
-            array_push(&builder->work,
-                       (Item){tally->count * piece->weight, NONE, piece->frame, item.line, 0});
+            add_work(builder, item, tally->count * piece->weight, piece->frame, NONE);
     } else if (selected->self[item.stack]) {
-        array_push(&builder->work,
-                   (Item){selected->self[item.stack], NONE, code->frame, item.line, 0});
+        add_work(builder, item, selected->self[item.stack], code->frame, NONE);
     }
     each_member(child, &builder->children, item.stack) {
         Id frame = profile->sites.at[profile->stacks.at[*child].site].frame;
         if (selected->inclusive[*child])
-            array_push(&builder->work,
-                       (Item){selected->inclusive[*child], *child, frame, item.line, 0});
+            add_work(builder, item, selected->inclusive[*child], frame, *child);
     }
 }
 
@@ -134,7 +140,7 @@ static void step_down(Builder *builder, Item item) {
         Id call_line = item.line;
         if (profile->functions.at[frame->function].hidden) continue;
         item.line = frame->line;
-        if (!frame->depth) continue; /* the stack's own function, which is this node */
+
         count_line(builder, call_line, item.cost, false);
         place(builder, item, frame->function, call_line, true);
         return;
@@ -158,7 +164,7 @@ static bool move_up(const Profile *profile, Item *item) {
 
 static bool stands_at_shown_frame(const Profile *profile, const Item *item) {
     return frame_is_shown(profile, item->frame) &&
-           (profile->frames.at[item->frame].depth ||
+           (profile->frames.at[item->frame].depth > start_depth(profile, item->stack) ||
             profile->stacks.at[item->stack].entered != ENTERED_CONTINUING);
 }
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=bash
-# Bash completion for flamegrind and flamegrind_annotate. The options come from --help.
+# Bash completion for Flamegrind's commands. The options come from --help.
 
 _flamegrind_offer() {
     mapfile -t COMPREPLY < <(compgen -W "$1" -- "$2")
@@ -39,6 +39,8 @@ _flamegrind() {
     [[ ${COMP_WORDS[0]} == *flamegrind ]] && program=$(_flamegrind_program_index)
     if [[ $program ]]; then
         [[ $program == "$COMP_CWORD" && $word != */* ]] && mapfile -t COMPREPLY < <(compgen -c -- "$word")
+    elif [[ ${COMP_WORDS[0]} == *_control && $word != [-=]* && $before != = ]]; then
+        _flamegrind_offer "list status stack top dump zero start stop serve" "$word"
     elif [[ $word == = ]]; then
         _flamegrind_value "$before" ""
     elif [[ $before == = ]]; then
@@ -50,4 +52,4 @@ _flamegrind() {
     return 0
 }
 
-complete -o default -F _flamegrind flamegrind flamegrind_annotate
+complete -o default -F _flamegrind flamegrind flamegrind_annotate flamegrind_control

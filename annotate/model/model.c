@@ -42,10 +42,12 @@ void profile_free(Profile *profile) {
         profile->notes.at,   profile->regions.at, timeline->spans.at,    timeline->periods.at,
         timeline->marks.at,  timeline->blocked.at};
     for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
-    Map *maps[] = {&profile->index.files,     &profile->index.lines,     &profile->index.names,
-                   &profile->index.functions, &profile->index.positions, &profile->index.frames,
-                   &profile->index.objects,   &profile->index.codes,     &profile->index.sites,
-                   &profile->index.points,    &profile->index.threads,   &profile->index.regions};
+    Map *maps[] = {
+        &profile->index.files,         &profile->index.lines,     &profile->index.names,
+        &profile->index.functions,     &profile->index.positions, &profile->index.frames,
+        &profile->index.objects,       &profile->index.codes,     &profile->index.sites,
+        &profile->index.points,        &profile->index.threads,   &profile->index.regions,
+        &profile->index.resumed_depths};
     for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
     string_table_free(&profile->strings);
     arena_free(&profile->arena);
@@ -72,6 +74,18 @@ Id frame_own_line(const Profile *profile, Id frame) {
     if (line_file(profile, line)->mine) return line;
     /* Library code that was inlined into yours, with no record of where. */
     return function->mine ? function->somewhere : NONE;
+}
+
+Id frames_in_common(const Profile *profile, Id a, Id b) {
+    const Frame *frames = profile->frames.at;
+    b = frame_at_depth(profile, b, frames[a].depth);
+    a = frame_at_depth(profile, a, frames[b].depth);
+    while (frames[a].depth && (frames[a].function != frames[b].function ||
+                               frames[a].inlined_into != frames[b].inlined_into)) {
+        a = frames[a].inlined_into;
+        b = frames[b].inlined_into;
+    }
+    return a;
 }
 
 static const char *usual_event_name(const char *name) {

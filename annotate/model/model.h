@@ -304,7 +304,7 @@ typedef struct {
     Arena arena;
     struct {
         Map files, lines, names, functions, positions, frames, objects, codes, sites, points,
-            threads, regions;
+            threads, regions, resumed_depths;
     } index;
 } Profile;
 
@@ -350,6 +350,17 @@ static inline bool frame_is_shown(const Profile *profile, Id frame) {
 static inline Id frame_at_depth(const Profile *profile, Id frame, uint32_t depth) {
     while (profile->frames.at[frame].depth > depth) frame = profile->frames.at[frame].inlined_into;
     return frame;
+}
+
+/* The frame of `a`'s chain that is the innermost call that both frames are in. */
+Id frames_in_common(const Profile *profile, Id a, Id b);
+
+/* The depth of the frame that a stack's code starts in. It is 0 except in a continuing stack, whose
+ * frames up to this depth stand above the region, and are not new. */
+static inline uint32_t start_depth(const Profile *profile, Id stack) {
+    bool continues = profile->stacks.at[stack].entered == ENTERED_CONTINUING;
+    Id depth = continues ? map_find(&profile->index.resumed_depths, stack) : NONE;
+    return depth == NONE ? 0 : depth;
 }
 
 /* Declares `tally`, a pointer to each of a stack's tallies in turn. */

@@ -209,6 +209,16 @@ static Id scope_around(const Unit *unit, const Dwarf_Die *entry) {
     return scope;
 }
 
+SourceLine debug_info_definition(DebugInfo *info, Dwarf_Die *entry, Dwarf_Die *declaration) {
+    SourceLine line = debug_info_position(info, entry, false);
+    if (line.path) return line;
+    Unit *unit = unit_of(info, declaration);
+    for (Id id = scope_around(unit, declaration); id != NONE && !line.path;
+         id = unit->scopes.at[id].parent)
+        line = debug_info_position(info, &unit->scopes.at[id].entry, false);
+    return line;
+}
+
 static const char *scope_name(Dwarf_Die *scope, const char *inner) {
     const char *name = dwarf_diename(scope);
     int tag = dwarf_tag(scope);

@@ -26,6 +26,9 @@ SourceLine debug_info_line(DebugInfo *info, uint64_t address);
 /* Where a function or inlined call is declared, or with `of_call` where the call was made. */
 SourceLine debug_info_position(DebugInfo *info, Dwarf_Die *entry, bool of_call);
 
+/* Where a function is defined. gcc leaves that out for a lambda, which takes its type's place. */
+SourceLine debug_info_definition(DebugInfo *info, Dwarf_Die *entry, Dwarf_Die *declaration);
+
 /* Finds the function whose code holds the address. */
 bool debug_info_function(DebugInfo *info, uint64_t address, Dwarf_Die *function);
 

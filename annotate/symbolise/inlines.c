@@ -55,7 +55,8 @@ static char *name_of(Placer *placer, Dwarf_Die *entry) {
 static Id function_named(Placer *placer, char *name, Dwarf_Die *entry) {
     Function function = {
         .name = name, .object = placer->object, .generated = entry_is_generated(entry)};
-    SourceLine position = debug_info_position(placer->info, entry, false);
+    Dwarf_Die declaration = entry_declaration(entry);
+    SourceLine position = debug_info_definition(placer->info, entry, &declaration);
     Dwarf_Addr start;
     if (!position.path && dwarf_tag(entry) == DW_TAG_subprogram && dwarf_lowpc(entry, &start) == 0)
         position = debug_info_line(placer->info, start);

@@ -5,6 +5,7 @@
 #include "symbolise/demangle.h"
 #include "symbolise/derived.h"
 #include "symbolise/inlines.h"
+#include "symbolise/regions.h"
 #include "util/graph.h"
 
 typedef struct {
@@ -154,4 +155,5 @@ void symbolise(Profile *profile, const Strings *debug_directories, const SourceS
     array_each(site, &profile->sites) if (site->frame == NONE) site->frame =
         frame_at(profile, site->code, site->offset);
     array_each(block, &profile->blocks) if (!block->piece_count) cut_into_pieces(profile, block);
+    place_regions(profile);
 }

@@ -3,12 +3,13 @@
 
 import os
 import re
+import shlex
 import shutil
 from collections import Counter
 from pathlib import Path
 
 from reader.samples import PROGRAMS, ReaderCase, by_name, marked_line, own_lines
-from support import needs
+from support import SOURCE, needs
 
 
 class Built(ReaderCase):
@@ -175,6 +176,20 @@ class OwnCost(Built):
                         counts[start + offset] += value
                         offset += int(size, 36)
         return counts
+
+
+class Regions(Built):
+    @needs("gcc")
+    def test_a_region_stands_below_the_inlined_function_that_opens_it(self):
+        include = shlex.quote(str(SOURCE / "flamegrind" / "include"))
+        self.build("regions.c", f"gcc -O2 -g -I{include} regions.c -o app")
+        stacks = {s[s.index("main") :]: c for s, c in self.stacks("profile").items() if "main" in s}
+        outer = ("main", "load", "loading")
+        hot = {stack for stack, cost in stacks.items() if cost > 10000}
+        self.assertEqual(hot, {(*outer, "spin"), (*outer, "parse", "parsing", "spin")})
+        inverted = self.stacks("--inverted", "profile")
+        self.assertEqual({stack[::-1]: cost for stack, cost in inverted.items()}, self.stacks("profile"))
+        self.assertRegex(self.prose("--callers=parsing", "profile"), r"called by.* parse .*calls to.* spin ")
 
 
 class Loops(Built):
