@@ -6,8 +6,8 @@ from pathlib import Path
 HERE = Path(__file__).parent
 
 
-def profile_inlined(case):
+def profile_inlined(case, *options):
     """The profile of inlined.c, in a test's directory."""
     case.run_command("cc", "-O2", "-g", HERE / "inlined.c", "-o", "inlined")
-    case.valgrind("--flamegrind-out-file=inlined.profile", "./inlined")
+    case.valgrind(*options, "--flamegrind-out-file=inlined.profile", "./inlined")
     return case.dir / "inlined.profile"

@@ -222,3 +222,18 @@ class RealSpeedscope(BrowserCase):
             for stack, time in stacks.items()
         }
         self.assertEqual(found, {key: n for key, n in SAMPLE_STACKS.items() if key[0] == "main"})
+
+    def test_reads_the_trace_of_a_real_program(self):
+        profile = profile_inlined(self, "--timeline=yes")
+        self.annotate("-o", "out.trace.json", profile)
+        stacks = speedscope_stacks(self.exported(self.dir / "out.trace.json"))
+        report = self.report(profile)
+        self.assertEqual(round(1000 * sum(stacks.values())), report["total"])
+        in_cook = 0
+        for stack, time in stacks.items():
+            names = [name.split()[0] for name in stack]
+            if "cook" in names:
+                self.assertEqual(names[names.index("cook") - 1], "main")
+                in_cook += time
+        cook = next(row for row in report["functions"] if row["name"] == "cook")
+        self.assertEqual(round(1000 * in_cook), cook["inclusive"])
