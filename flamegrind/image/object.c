@@ -24,6 +24,10 @@ typedef struct Recent {
 
 static Recent recent[4096];
 
+static const ElfFile *file_with_lines(const Object *object) {
+    return object->debug.bytes.at ? &object->debug : &object->elf;
+}
+
 static Object *object_for(const Mapping *mapping) {
     for (size_t i = 0; i < objects.count; i++) {
         Object *known = objects.items[i];
@@ -40,6 +44,9 @@ static Object *object_for(const Mapping *mapping) {
     object->elf = elf_open(object->path);
     if (!elf_section(&object->elf, ".debug_line") || !elf_section(&object->elf, ".symtab"))
         object->debug = elf_open_debug(&object->elf, object->path);
+    const ElfFile *described = file_with_lines(object);
+    object->has_line_table =
+        elf_section(described, ".debug_line") || elf_section(described, ".zdebug_line");
     Cursor id = elf_build_id(&object->elf);
     const uint8_t *copy = (uint8_t *)arena_text(&permanent, (const char *)id.at, cursor_left(id));
     object->build_id = (Cursor){copy, copy + cursor_left(id)};
@@ -204,14 +211,10 @@ const char *function_symbol(const Function *function) {
     return name.items;
 }
 
-static const ElfFile *file_with_lines(const Object *object) {
-    return object->debug.bytes.at ? &object->debug : &object->elf;
-}
-
 void function_will_run(const Function *function, int64_t offset, int64_t end) {
     static Table seen;
     Object *object = function->object;
-    if (!object->elf.bytes.at) return;
+    if (!object->has_line_table) return;
     uint64_t last = (function->address + (uint64_t)end - 1) / LINE_GRAIN;
     for (uint64_t grain = (function->address + (uint64_t)offset) / LINE_GRAIN; grain <= last;
          grain++) {

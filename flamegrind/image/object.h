@@ -20,6 +20,7 @@ typedef struct Object {
     RangeList ranges;
     bool is_loaded;
     Address start, end, bias; /* of its code, while loaded; the bias is added to file addresses */
+    bool has_line_table;
     LineTable lines;
     ExtentList code_run;
     bool has_new_code; /* since the lines were read */

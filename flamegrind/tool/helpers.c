@@ -27,8 +27,7 @@ static Place place_at(const Guest *guest, Address ip, Function *from, Approach a
 
 void helper_count(Guest *guest, uint64_t slot) {
     Context **context = &registers_in(guest)->context;
-    SlotPath path = slot_path((*context)->function, (uint32_t)slot);
-    nowhere[path.indexes[path.length - 1]] = 0;
+    counter_clear_nowhere((*context)->function, (uint32_t)slot);
     *context = context_for_counter(running_thread->tree, *context, (uint32_t)slot);
     ++*counter_make(running_thread->tree, *context, (uint32_t)slot);
 }

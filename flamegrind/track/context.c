@@ -57,9 +57,13 @@ Tree *tree_new(bool muted) {
     return tree;
 }
 
+static void uncache(const Edge *edge) {
+    Edge **entry = edge_cache_entry(edge->key, edge->target);
+    if (*entry == edge) *entry = &no_edge;
+}
+
 void tree_release(Tree *tree) {
-    /* An edge can be cached under each target it ever had, so there is no finding them all. */
-    if (tree->edges.count) edge_cache_clear();
+    for (size_t i = 0; i < tree->edges.count; i++) uncache(tree->edges.items[i]);
     context_memory -= tree->bytes;
     arena_release(&tree->arena);
     LIST_RELEASE(tree->contexts);
@@ -101,6 +105,12 @@ Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how) {
     *LIST_ADD(tree->edges) = edge;
     table_put(&tree->edge_table, edge->key, callee_key(to->function, how), edge);
     return edge;
+}
+
+void edge_cache_put(Edge *edge, Address target) {
+    uncache(edge);
+    edge->target = target;
+    *edge_cache_entry(edge->key, target) = edge;
 }
 
 void edge_cache_clear(void) {

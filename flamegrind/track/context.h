@@ -83,9 +83,10 @@ bool budget_allows_counters(void);
 /* Makes a context, whatever the budget. It is muted if its parent is. */
 Context *context_new(Tree *tree, Context *parent, Function *function, Site *site, How how);
 
-/* Distinct for each context and site. Generated code adds the two parts. */
+/* Distinct for each context and site. Generated code adds the two parts. The high bits keep keys
+ * apart, and the low ones spread them over the edge cache. */
 static inline uint64_t site_key(const Site *site) {
-    return site ? (uint64_t)site->index << 44 : 0;
+    return site ? site->index * (((uint64_t)1 << 44) + 0x5bd18) : 0;
 }
 static inline uint64_t edge_key(const Context *from, const Site *site) {
     return (uintptr_t)from + site_key(site);
@@ -96,12 +97,14 @@ Edge *edge_find(Tree *tree, Context *from, Site *site, const Function *callee, H
 Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how);
 
 /* Generated code looks edges up here. No entry is NULL once edge_cache_clear has run. */
-enum { EDGE_CACHE_BITS = 14, EDGE_HASH_FACTOR = 0x61C88647, EDGE_HASH_SHIFT = 22 };
+enum { EDGE_CACHE_BITS = 16, EDGE_HASH_FACTOR = 0x61C88647, EDGE_HASH_SHIFT = 22 };
 extern Edge *edge_cache[1 << EDGE_CACHE_BITS];
 static inline Edge **edge_cache_entry(uint64_t key, Address target) {
     uint64_t hash = (key ^ target) * EDGE_HASH_FACTOR >> EDGE_HASH_SHIFT;
     return &edge_cache[hash & (COUNT_OF(edge_cache) - 1)];
 }
+/* An edge is cached under one target at most. */
+void edge_cache_put(Edge *edge, Address target);
 void edge_cache_clear(void);
 
 void context_add_wait(Tree *tree, Context *context, Site *site, uint64_t ticks);

@@ -6,13 +6,16 @@ enum { PAGE_BITS = 3, BRANCHES = 8 };
 /* The tables under each entry of the first table, as the bits of slot number that each consumes.
  * Early slots have short chains, and a huge function still needs no huge table. */
 typedef struct Branch {
+    uint32_t first; /* the slots before it, after the inline ones */
     unsigned depth;
     uint8_t bits[4];
 } Branch;
 
 static const Branch branches[BRANCHES] = {
-    {1, {PAGE_BITS}},    {1, {PAGE_BITS}},    {1, {PAGE_BITS}},       {1, {PAGE_BITS}},
-    {2, {3, PAGE_BITS}}, {2, {5, PAGE_BITS}}, {3, {5, 5, PAGE_BITS}}, {4, {8, 8, 8, PAGE_BITS}},
+    {0, 1, {PAGE_BITS}},         {8, 1, {PAGE_BITS}},
+    {16, 1, {PAGE_BITS}},        {24, 1, {PAGE_BITS}},
+    {32, 2, {3, PAGE_BITS}},     {96, 2, {5, PAGE_BITS}},
+    {352, 3, {5, 5, PAGE_BITS}}, {8544, 4, {8, 8, 8, PAGE_BITS}},
 };
 
 uint64_t nowhere[256];
@@ -21,42 +24,55 @@ static uint64_t *follow(uint64_t link) {
     return (uint64_t *)((uintptr_t)nowhere + link);
 }
 
-/* How many slots lie under one table at `level` of a branch. */
-static uint32_t reach(const Branch *branch, unsigned level) {
+/* How many bits of a slot's number the tables from `level` down consume. */
+static unsigned bits_from(const Branch *branch, unsigned level) {
     unsigned bits = 0;
     for (; level < branch->depth; level++) bits += branch->bits[level];
-    return 1u << bits;
+    return bits;
+}
+
+static unsigned branch_of(uint32_t paged_slot) {
+    unsigned index = 0;
+    for (unsigned i = 1; i < BRANCHES; i++) index += paged_slot >= branches[i].first;
+    return index;
+}
+
+/* The index to take in the table at `level`, for a slot counted from the branch's first. */
+static uint32_t index_at(const Branch *branch, unsigned level, uint32_t slot) {
+    return slot >> bits_from(branch, level + 1) & ((1u << branch->bits[level]) - 1);
 }
 
 SlotPath slot_path(const Function *function, uint32_t slot) {
-    uint32_t rest = slot - function->inline_slots;
-    uint16_t first = 0;
-    while (first < BRANCHES - 1 && rest >= reach(&branches[first], 0))
-        rest -= reach(&branches[first++], 0);
-
-    const Branch *branch = &branches[first];
-    SlotPath path = {.length = branch->depth + 1, .indexes = {first}};
-    for (unsigned level = branch->depth; level > 0; level--) {
-        path.indexes[level] = (uint16_t)(rest & ((1u << branch->bits[level - 1]) - 1));
-        rest >>= branch->bits[level - 1];
-    }
+    slot -= function->inline_slots;
+    const Branch *branch = &branches[branch_of(slot)];
+    SlotPath path = {.length = branch->depth + 1, .indexes = {(uint16_t)(branch - branches)}};
+    for (unsigned level = 0; level < branch->depth; level++)
+        path.indexes[level + 1] = (uint16_t)index_at(branch, level, slot - branch->first);
     return path;
 }
 
-/* Makes missing links only if given a tree. */
+/* Makes a missing table only if given a tree. */
+static uint64_t *descend(Tree *tree, uint64_t *link, size_t words) {
+    if (!*link && tree)
+        *link = (uintptr_t)tree_take(tree, words * sizeof *link) - (uintptr_t)nowhere;
+    return *link ? follow(*link) : NULL;
+}
+
 static uint64_t *walk(Tree *tree, Context *context, uint32_t slot) {
     if (slot < context->function->inline_slots) return &context->slots[slot];
-    SlotPath path = slot_path(context->function, slot);
-    uint64_t *word = &context->pages;
-    for (unsigned level = 0; level < path.length; level++) {
-        if (!*word) {
-            if (!tree) return NULL;
-            size_t words = level ? 1u << branches[path.indexes[0]].bits[level - 1] : BRANCHES;
-            *word = (uintptr_t)tree_take(tree, words * sizeof *word) - (uintptr_t)nowhere;
-        }
-        word = follow(*word) + path.indexes[level];
+    slot -= context->function->inline_slots;
+    const Branch *branch = &branches[branch_of(slot)];
+    uint64_t *word = descend(tree, &context->pages, BRANCHES);
+    if (word) word += branch - branches;
+    for (unsigned level = 0; word && level < branch->depth; level++) {
+        word = descend(tree, word, 1u << branch->bits[level]);
+        if (word) word += index_at(branch, level, slot - branch->first);
     }
     return word;
+}
+
+void counter_clear_nowhere(const Function *function, uint32_t slot) {
+    nowhere[(slot - function->inline_slots) % (1u << PAGE_BITS)] = 0;
 }
 
 uint64_t *counter_find(Context *context, uint32_t slot) {
@@ -85,7 +101,7 @@ static void visit_table(const Visit *visit, const Branch *branch, unsigned level
         visit_words(visit, first, table, size);
         return;
     }
-    uint32_t step = reach(branch, level + 1);
+    uint32_t step = 1u << bits_from(branch, level + 1);
     for (uint32_t i = 0; i < size; i++)
         if (table[i]) visit_table(visit, branch, level + 1, first + i * step, follow(table[i]));
 }
@@ -98,9 +114,8 @@ void counters_visit(Context *context, CounterVisitor *visitor, void *state) {
     if (!context->pages) return;
 
     const uint64_t *table = follow(context->pages);
-    uint32_t first = function->inline_slots;
-    for (unsigned i = 0; i < BRANCHES && first < visit.slot_count; i++) {
-        if (table[i]) visit_table(&visit, &branches[i], 0, first, follow(table[i]));
-        first += reach(&branches[i], 0);
-    }
+    for (unsigned i = 0; i < BRANCHES; i++)
+        if (table[i])
+            visit_table(&visit, &branches[i], 0, function->inline_slots + branches[i].first,
+                        follow(table[i]));
 }

@@ -4,7 +4,7 @@
  *
  * Each link in a chain is stored as its distance from `nowhere`, a block of zeroes. So a link that
  * is not made yet leads to more zeroes, and generated code follows a whole chain with one check at
- * its end. Whoever finds that it counted in `nowhere` must zero that word again. */
+ * its end. */
 #ifndef FLAMEGRIND_COUNTERS_H
 #define FLAMEGRIND_COUNTERS_H
 
@@ -20,6 +20,9 @@ typedef struct SlotPath {
 
 /* For a slot that is not inline. */
 SlotPath slot_path(const Function *function, uint32_t slot);
+
+/* Undoes a count that generated code made for this slot in `nowhere`. */
+void counter_clear_nowhere(const Function *function, uint32_t slot);
 
 /* NULL if the slot's page is not made yet. */
 uint64_t *counter_find(Context *context, uint32_t slot);

@@ -278,7 +278,8 @@ static Context *affordable_caller(Tree *tree, Context *from) {
 }
 
 Context *context_for_counter(Tree *tree, Context *context, uint32_t slot) {
-    return counter_find(context, slot) ? context : affordable_caller(tree, context);
+    if (context_memory < context_budget || counter_find(context, slot)) return context;
+    return affordable_caller(tree, context);
 }
 
 Edge *context_edge(Tree *tree, Context *from, Site *site, Function *callee, How how) {

@@ -6,13 +6,14 @@ enum {
     PROBE_SLACK = 4096 + PUSH_SLACK,
     /* With no load of the stack pointer seen, a frame may be this large. */
     LARGEST_FRAME = 64 << 20,
+    SMALLEST_STACK = 1024,
     NEIGHBOURS_TRIED = 4,
     RECENT_TRIED = 8,
 };
 
 typedef enum Fit {
     FITS_NOT,
-    FITS_STACK_POINTER, /* it is what a call's return would leave */
+    FITS_STACK_POINTER, /* it is about what a call's return would leave */
     FITS_FUNCTION,      /* the frame belongs to the function landed in */
     FITS_RETURN,        /* both stack pointer and address are a call's return */
 } Fit;
@@ -35,9 +36,11 @@ static Fit judge(const Search *search, Landing landing) {
     bool is_after_call = left && left->sp + sizeof(Address) == at->sp && search->arrival != BY_CALL;
     if (is_after_call && frame_return_address(left) == at->ip) return FITS_RETURN;
     if (landing.context->function == at->function && !at->is_entry) return FITS_FUNCTION;
-    /* Entering a function on what looks like an old frame starts a coroutine in a local array. */
-    bool may_start = at->is_entry && (landing.stack->is_unsettled || !landing.stack->is_running);
-    return is_after_call && !may_start ? FITS_STACK_POINTER : FITS_NOT;
+    if (is_after_call && !at->is_entry) return FITS_STACK_POINTER;
+    /* A runtime may unwind to a handler that is a function of its own. A coroutine that starts in a
+     * local array looks the same, except that it has room below it. */
+    bool has_no_room = left && at->sp - left->sp < SMALLEST_STACK;
+    return has_no_room && landing.stack->is_running ? FITS_STACK_POINTER : FITS_NOT;
 }
 
 static bool is_preferred(const Search *search, const Stack *stack, Fit fit) {

@@ -80,10 +80,8 @@ static Context *enter(Thread *thread, Site *site, Place to, How how, bool comput
     if (!computed) return context_enter(thread->tree, from, site, to.function, how);
     Edge *edge = context_edge(thread->tree, from, site, to.function, how);
     edge->count++;
-    if (site && edge->from == from && !(edge->to->function->triggers & NEEDS_WATCHING)) {
-        edge->target = how == HOW_CALL ? to.ip : jump_key(site->function, to.ip);
-        *edge_cache_entry(edge->key, edge->target) = edge;
-    }
+    if (site && edge->from == from && !(edge->to->function->triggers & NEEDS_WATCHING))
+        edge_cache_put(edge, how == HOW_CALL ? to.ip : jump_key(site->function, to.ip));
     return edge->to;
 }
 

@@ -18,7 +18,7 @@ void put_escaped(Output *out, const char *text) {
     for (char spelling[LONGEST_ESCAPE]; *text; text++) put_text(out, text_escape(*text, spelling));
 }
 
-void put_number(Output *out, uint64_t number) {
+void put_digits(Output *out, uint64_t number) {
     if (out->used + LONGEST_NUMBER > OUTPUT_BUFFER) output_flush(out);
     size_t digits = 1;
     for (uint64_t rest = number; rest >= 10; rest /= 10) digits++;

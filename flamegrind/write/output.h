@@ -25,7 +25,15 @@ static inline void put_char(Output *out, char character) {
 void put_text(Output *out, const char *text);
 /* With backslashes and control characters as \xHH, so that it stays on its line. */
 void put_escaped(Output *out, const char *text);
-void put_number(Output *out, uint64_t number);
+void put_digits(Output *out, uint64_t number);
+
+static inline void put_number(Output *out, uint64_t number) {
+    if (number < 10)
+        put_char(out, (char)('0' + number));
+    else
+        put_digits(out, number);
+}
+
 void put_signed(Output *out, int64_t number);
 void put_hex(Output *out, uint64_t number);
 

@@ -5,11 +5,6 @@
 #include "track/fold.h"
 #include "track/timeline.h"
 
-static void add_cost(Cost *sum, Cost cost) {
-    sum->instructions += cost.instructions;
-    sum->wait += cost.wait;
-}
-
 static FunctionTotals *totals_of(Tally *tally, Function *function) {
     if (!function->totals) {
         function->totals = arena_take(&tally->arena, sizeof *function->totals);
@@ -117,28 +112,42 @@ static void sum_context(Tally *tally, ThreadTotals *thread, Context *context) {
         totals->charged = arena_take(&tally->arena, function->slots.count * sizeof(uint64_t));
     Summing summing = {tally, thread, context, 0};
     counters_visit(context, sum_counters, &summing);
-    thread->contexts[context->index].inclusive.instructions = summing.instructions;
+    thread->contexts[context->index].inclusive = summing.instructions;
     if (summing.instructions && is_charged_to_caller(context))
         site_totals(tally, context->site->function, context->site)->self.instructions +=
             summing.instructions;
 }
 
+static void add_wait(Tally *tally, ThreadTotals *thread, const Wait *wait) {
+    uint64_t microseconds = host_microseconds(wait->ticks);
+    if (!microseconds) return;
+    site_totals(tally, wait->site->function, wait->site)->self.wait += microseconds;
+    tally->total.wait += microseconds;
+    for (const Context *context = wait->context; context; context = context->parent) {
+        ContextTotals *totals = &thread->contexts[context->index];
+        if (!totals->has_wait)
+            table_put(&tally->waits, (uintptr_t)context, 0,
+                      arena_take(&tally->arena, sizeof(uint64_t)));
+        totals->has_wait = totals->is_kept = true;
+        *(uint64_t *)table_get(&tally->waits, (uintptr_t)context, 0) += microseconds;
+    }
+}
+
 static void sum_self_costs(Tally *tally, ThreadTotals *thread) {
     const Tree *tree = thread->thread->tree;
-    for (size_t i = 0; i < tree->contexts.count; i++)
-        if (tree->contexts.items[i]->function) sum_context(tally, thread, tree->contexts.items[i]);
+    for (size_t i = 1; i < tree->contexts.count; i++) {
+        Context *context = tree->contexts.items[i];
+        thread->contexts[i].is_fenced = thread->contexts[context->parent->index].is_fenced ||
+                                        !context->function || context->how == HOW_SIGNAL ||
+                                        context->is_muted != context->parent->is_muted;
+        if (context->function) sum_context(tally, thread, context);
+    }
     for (size_t i = 0; i < tree->edges.count; i++) {
         const Edge *edge = tree->edges.items[i];
         if (edge->count)
             add_transfers(tally, thread, edge->from, edge->site, edge->how, edge->to, edge->count);
     }
-    for (size_t i = 0; i < tree->waits.count; i++) {
-        const Wait *wait = tree->waits.items[i];
-        uint64_t microseconds = host_microseconds(wait->ticks);
-        if (!microseconds) continue;
-        thread->contexts[wait->context->index].inclusive.wait += microseconds;
-        site_totals(tally, wait->site->function, wait->site)->self.wait += microseconds;
-    }
+    for (size_t i = 0; i < tree->waits.count; i++) add_wait(tally, thread, tree->waits.items[i]);
 }
 
 static void keep_timeline_contexts(ThreadTotals *thread) {
@@ -149,55 +158,46 @@ static void keep_timeline_contexts(ThreadTotals *thread) {
     }
 }
 
+static bool is_outermost(const Context *context, const ContextTotals *totals) {
+    if (context->function && !context->function->group_size && !totals->is_fenced) return true;
+    for (const Context *above = context->parent; above; above = above->parent)
+        if (context->function ? above->function == context->function : above->how == HOW_GAP)
+            return false;
+    return true;
+}
+
+/* Adds a context to the call record that leads to it in the callgrind body. */
+static void add_to_call(Tally *tally, const Context *context, const ContextTotals *totals) {
+    Function *callee = context->how == HOW_GAP ? &tally->shortened : context->function;
+    if (!callee) return;
+    totals_of(tally, callee)->number = 1;
+    Function *caller = context->is_shortened ? &tally->shortened : context->parent->function;
+    if (!caller || context->how == HOW_GOING_ON) return;
+    if (callee->is_stub && is_charged_to_caller(context)) return;
+    bool has_cost = is_outermost(context, totals);
+    if (context->is_shortened && !has_cost) return;
+    CallTotals *calls = call_totals(tally, caller, context->site, callee);
+    calls->count += totals->calls;
+    if (!has_cost) return;
+    calls->inclusive.instructions += totals->inclusive;
+    if (totals->has_wait)
+        calls->inclusive.wait += *(uint64_t *)table_get(&tally->waits, (uintptr_t)context, 0);
+}
+
 /* Children come after their parents, so one backward pass does it. */
 static void sum_inclusive_costs(Tally *tally, ThreadTotals *thread) {
     const Tree *tree = thread->thread->tree;
     for (size_t i = tree->contexts.count - 1; i > 0; i--) {
         ContextTotals *totals = &thread->contexts[i];
-        totals->is_kept |= totals->inclusive.instructions || totals->inclusive.wait;
+        totals->is_kept |= totals->inclusive != 0;
         if (!totals->is_kept) continue;
-        ContextTotals *parent = &thread->contexts[tree->contexts.items[i]->parent->index];
-        add_cost(&parent->inclusive, totals->inclusive);
+        const Context *context = tree->contexts.items[i];
+        ContextTotals *parent = &thread->contexts[context->parent->index];
+        parent->inclusive += totals->inclusive;
         parent->is_kept = true;
-        totals->next_sibling = parent->first_child;
-        parent->first_child = (uint32_t)i;
+        add_to_call(tally, context, totals);
     }
-    add_cost(&tally->total, thread->contexts[0].inclusive);
-}
-
-/* The function that the callgrind body shows for a context, if any. */
-static Function *shown_function(Tally *tally, const Context *context) {
-    return context->how == HOW_GAP ? &tally->shortened : context->function;
-}
-
-static void enter_context(Tally *tally, const Context *context, const ContextTotals *totals) {
-    Function *callee = shown_function(tally, context);
-    if (!callee) return;
-    FunctionTotals *function = totals_of(tally, callee);
-    function->number = 1;
-    bool is_outermost = function->activations++ == 0;
-    Function *caller = context->is_shortened ? &tally->shortened : context->parent->function;
-    if (!caller || context->how == HOW_GOING_ON) return;
-    if (callee->is_stub && is_charged_to_caller(context)) return;
-    if (context->is_shortened && !is_outermost) return;
-    CallTotals *calls = call_totals(tally, caller, context->site, callee);
-    calls->count += totals->calls;
-    if (is_outermost) add_cost(&calls->inclusive, totals->inclusive);
-}
-
-/* Depth first, so as to know which functions are on the stack. */
-static void sum_calls(Tally *tally, const ThreadTotals *thread) {
-    Context *const *contexts = thread->thread->tree->contexts.items;
-    for (uint32_t at = thread->contexts[0].first_child; at;) {
-        enter_context(tally, contexts[at], &thread->contexts[at]);
-        uint32_t next = thread->contexts[at].first_child;
-        for (; !next && at; at = contexts[at]->parent->index) {
-            Function *left = shown_function(tally, contexts[at]);
-            if (left) left->totals->activations--;
-            next = thread->contexts[at].next_sibling;
-        }
-        at = next;
-    }
+    tally->total.instructions += thread->contexts[0].inclusive;
 }
 
 void tally_build(Tally *tally, const Thread *only) {
@@ -211,7 +211,6 @@ void tally_build(Tally *tally, const Thread *only) {
         sum_self_costs(tally, totals);
         keep_timeline_contexts(totals);
         sum_inclusive_costs(tally, totals);
-        sum_calls(tally, totals);
     }
     for (size_t i = 0; i < all_functions.count; i++) {
         Function *function = all_functions.items[i];
@@ -234,6 +233,7 @@ void tally_release(Tally *tally) {
     LIST_RELEASE(tally->threads);
     LIST_RELEASE(tally->functions);
     table_release(&tally->calls);
+    table_release(&tally->waits);
     arena_release(&tally->arena);
 }
 

@@ -31,16 +31,15 @@ typedef struct FunctionTotals {
     uint32_t *counters; /* per slot, its number in the file */
     SiteTotals *sites, *siteless;
     uint32_t number; /* in the file; 0 if it is left out */
-    uint32_t activations;
     bool is_named;
 } FunctionTotals;
 
 typedef struct ContextTotals {
-    uint64_t calls; /* from its parent */
-    Cost inclusive;
-    uint32_t number; /* in the file; 0 if it is left out */
-    uint32_t first_child, next_sibling;
-    bool is_kept;
+    uint64_t calls;     /* from its parent */
+    uint64_t inclusive; /* instructions */
+    uint32_t number;    /* in the file; 0 if it is left out */
+    bool is_kept, has_wait;
+    bool is_fenced; /* its stack may repeat a function that is not known to recur */
 } ContextTotals;
 
 /* Calls that led to a context other than the caller's child. */
@@ -58,7 +57,7 @@ typedef struct ThreadTotals {
 
 typedef struct Tally {
     Arena arena;
-    Table calls;
+    Table calls, waits; /* the second has each context's inclusive wait, if it has any */
     LIST(ThreadTotals) threads;
     FunctionList functions; /* those in the file, in order */
     Function shortened;     /* the pseudo-function for gaps */

@@ -10,11 +10,11 @@ NO_LEAK_CHECK = {"ASAN_OPTIONS": "detect_leaks=0"}
 
 
 class Native(ToolCase):
-    def compile(self, driver, *patterns):
+    def compile(self, driver):
         (self.dir / "trial.c").write_text("int main(void) { return 0; }\n")
         if self.run_command("gcc", *SANITIZE, "trial.c", status=None).returncode:
             self.skipTest("needs gcc's sanitizer libraries")
-        sources = [path for pattern in patterns for path in sorted(TOOL.glob(pattern))]
+        sources = [path for path in sorted(TOOL.glob("*/*.c")) if path.parent.name != "tool"]
         sources += [HERE / "native" / driver, HERE / "native" / "fake_host.c"]
         self.run_command("gcc", *SANITIZE, f"-I{TOOL}", *sources, "-o", "driver")
 
@@ -22,7 +22,7 @@ class Native(ToolCase):
         return self.run_command("./driver", *arguments, env=NO_LEAK_CHECK, capped=False).stdout
 
     def test_random_events_against_a_naive_model(self):
-        self.compile("random_events.c", "base/*.c", "track/*.c", "write/*.c", "image/*.c")
+        self.compile("random_events.c")
         roomy, tight = 1 << 20, 600
         runs = [
             (1, roomy),
@@ -42,7 +42,7 @@ class Native(ToolCase):
                     self.assertEqual(profile.calls[name], int(calls))
 
     def test_damaged_elf_files_are_read_safely(self):
-        self.compile("damaged_elf.c", "base/*.c", "image/*.c")
+        self.compile("damaged_elf.c")
         for version in (4, 5):
             self.build("jump_table.c", f"-gdwarf-{version}", "-Wl,-z,noseparate-code")
             ranges, lines = map(int, self.drive(version, "app").split())
