@@ -112,14 +112,6 @@ static void advise_on_notes(Adviser *adviser) {
 
 /* The build */
 
-static bool is_rust(const Profile *profile, Id object) {
-    array_each(code, &profile->codes) if (code->object == object &&
-                                          (strstr(code->symbol, "lang_start") ||
-                                           strstr(code->symbol, "rust_"))) return true;
-    return profile->objects.at[object].language == LANGUAGE_RUST ||
-           strstr(profile->objects.at[object].path, "/target/release/");
-}
-
 /* Whether any of the object's lines is outside the toolchain, whose own parts bring theirs. */
 static bool has_project_lines(const Profile *profile, Id object) {
     array_each(
@@ -142,11 +134,11 @@ static void advise_on_debug_information(Adviser *adviser, Id id) {
     } else if (object->debug == DEBUG_NO_SPLIT) {
         SAY(adviser,
             "The .dwo files of %s were not found, so inlined frames are missing. Keep them where "
-            "the build left them, or build without split DWARF.",
+            "the build left them, unpacked, or build without split DWARF.",
             name);
     } else if (has_project_lines(adviser->profile, id)) {
         return;
-    } else if (is_rust(adviser->profile, id)) {
+    } else if (object->language == LANGUAGE_RUST) {
         SAY(adviser,
             "%s has no debug information, so its lines are unknown. Put debug = true under "
             "[profile.release] in Cargo.toml, "

@@ -8,8 +8,17 @@
 
 #include <inttypes.h>
 
+/* Of a sampled process that never ran, the question is where it hangs. */
+static Id usual_event(const Profile *profile) {
+    Id wait = find_event(profile, "wait");
+    return profile->sampled && !profile->events.at[0].total && wait != NONE &&
+                   profile->events.at[wait].total
+               ? wait
+               : 0;
+}
+
 static Id chosen_event(const Profile *profile, const char *name) {
-    Id event = name ? find_event(profile, name) : 0;
+    Id event = name ? find_event(profile, name) : usual_event(profile);
     if (event != NONE) return event;
     char *known = copy_string(profile->events.at[0].name);
     for (Id i = 1; i < profile->events.count; i++) {

@@ -6,7 +6,7 @@
 #include "model/model.h"
 
 typedef struct {
-    const char *event;      /* NULL for the first */
+    const char *event;      /* NULL for the usual one */
     Strings focus;          /* keep only what ran with one of these functions on the stack */
     Strings hide;           /* drop these frames; their cost goes to their callers */
     Strings mine, not_mine; /* globs on source paths */

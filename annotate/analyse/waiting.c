@@ -29,7 +29,8 @@ static uint64_t idle_us(const Profile *profile, uint64_t waited) {
     map_free(&processes);
     free(walls);
     if (!longest || profile->threads.count == 1) return waited;
-    return longest > cpu ? MIN(waited, longest - cpu) : 0;
+    /* A busy machine also makes wall time pass CPU time, so a small excess means nothing. */
+    return longest > cpu + cpu / 2 ? MIN(waited, longest - cpu) : 0;
 }
 
 typedef struct {

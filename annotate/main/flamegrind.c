@@ -9,6 +9,7 @@
 #include "util/path.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -62,6 +63,7 @@ int main(int argc, char **argv) {
     check_usage(&options);
     int ended = (options.sample || options.attach >= 0 ? sample_run : launch_run)(&options, &paths);
     if (ended) fail_with_status(launch_exit_code(ended));
+    signal(SIGPIPE, SIG_IGN); /* a reader that has seen enough must not change the status */
     int status = 0;
     if (paths.count)
         status = report(&options, &paths);

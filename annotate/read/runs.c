@@ -83,12 +83,26 @@ static bool not_older(const Entry *a, const Entry *b) {
     return a->modified.tv_nsec >= b->modified.tv_nsec;
 }
 
+static bool is_ours(const char *path) {
+    char *id = run_id(path);
+    bool found = id;
+    free(id);
+    return found;
+}
+
+static const Entry *newest_of(const Entries *entries, bool (*accepts)(const char *path)) {
+    const Entry *newest = NULL;
+    array_each(entry, entries) if ((!newest || not_older(entry, newest)) && accepts(entry->path))
+        newest = entry;
+    return newest;
+}
+
+/* Under another name a profile may be a copy, so it is read alone. */
 void find_newest_run(Strings *paths) {
     Entries entries = list_files(".");
-    const Entry *newest = NULL;
-    array_each(entry, &entries) if (has_default_name(entry->path) &&
-                                    (!newest || not_older(entry, newest))) newest = entry;
+    const Entry *newest = newest_of(&entries, has_default_name);
     char *id = newest ? run_id(newest->path) : NULL;
+    if (!newest) newest = newest_of(&entries, is_ours);
     if (id) {
         array_each(entry, &entries) if (has_default_name(entry->path))
             add_if_in_run(entry->path, id, paths);

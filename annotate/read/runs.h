@@ -9,7 +9,8 @@
 /* Those in `directory` with `#:run id`, written at `since` (in seconds) or later. */
 void find_run(const char *directory, const char *id, int64_t since, Strings *paths);
 
-/* The newest run in the current directory, by the names that profilers give by default. */
+/* The newest run in the current directory, by the names that profilers give by default;
+ * failing that, the newest of our profiles under any name. */
 void find_newest_run(Strings *paths);
 
 #endif

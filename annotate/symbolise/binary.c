@@ -34,13 +34,18 @@ void dwarf_file_close(DwarfFile *file) {
     array_free(&file->inflated);
 }
 
-/* What follows `.debug_` in the section's name, or NULL. */
-static const char *debug_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header) {
+/* NULL for a section with no contents. */
+static const char *section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header) {
     size_t names;
     if (elf_getshdrstrndx(elf, &names) || !gelf_getshdr(section, header) ||
         header->sh_type == SHT_NOBITS)
         return NULL;
-    const char *name = elf_strptr(elf, names, header->sh_name);
+    return elf_strptr(elf, names, header->sh_name);
+}
+
+/* What follows `.debug_` in the section's name, or NULL. */
+static const char *debug_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header) {
+    const char *name = section_name(elf, section, header);
     if (name && starts_with(name, ".zdebug_")) return name + strlen(".zdebug_");
     return name && starts_with(name, ".debug_") ? name + strlen(".debug_") : NULL;
 }
@@ -141,6 +146,18 @@ static bool is_executable(Elf *elf) {
     return false;
 }
 
+/* Compilers sign the .comment section, which stripping keeps. */
+static bool is_from_rustc(Elf *elf) {
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        const char *name = section_name(elf, section, &header);
+        Elf_Data *data = name && strcmp(name, ".comment") == 0 ? elf_getdata(section, NULL) : NULL;
+        if (data && data->d_buf && memmem(data->d_buf, data->d_size, "rustc", strlen("rustc")))
+            return true;
+    }
+    return false;
+}
+
 typedef struct {
     BinaryFiles files;
     char *build_id, *link;
@@ -155,6 +172,7 @@ static void try_binary(Search *search, const Object *object, char *path) {
         files->path = copy_string(path);
         files->state = DEBUG_ABSENT;
         files->executable = is_executable(file.elf);
+        files->rust = is_from_rustc(file.elf);
         if (has_dwarf(file.elf)) files->debug_path = copy_string(path);
         const char *link = dwelf_elf_gnu_debuglink(file.elf, &search->link_checksum);
         if (link) search->link = copy_string(link);

@@ -9,7 +9,7 @@
 
 typedef struct {
     DebugState state;
-    bool executable;
+    bool executable, rust;
     char *path;       /* of the binary, or NULL where that build is not found */
     char *debug_path; /* of the file with the DWARF, which may be the binary, or NULL */
 } BinaryFiles;

@@ -44,6 +44,7 @@ static void read_object_dwarf(Profile *profile, Id id, const Ids *codes, const S
     BinaryFiles files = binary_find(object, directories);
     DebugInfo *info = files.debug_path ? debug_info_open(files.debug_path) : NULL;
     if (files.path) object->executable = files.executable;
+    if (files.rust) object->language = LANGUAGE_RUST;
     if (info) {
         if (!uses->blocks.first) {
             uses->blocks = group_by(&profile->blocks, code, profile->codes.count);

@@ -258,7 +258,8 @@ int view_summary(const Report *report) {
     int rows = SCREEN_ROWS - print_heading(report);
     rows -= print_advice(report);
     if (!profile->selected.total) {
-        print_wrapped(report, STYLE_PLAIN, "Nothing was counted.");
+        print_wrapped(report, STYLE_PLAIN, "Nothing was %s.",
+                      profile->sampled ? "sampled" : "counted");
         return 0;
     }
     LineCosts lines = line_costs(profile, LINES_OWN_ONLY);

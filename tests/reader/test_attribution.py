@@ -188,8 +188,12 @@ class Regions(Built):
         hot = {stack for stack, cost in stacks.items() if cost > 10000}
         self.assertEqual(hot, {(*outer, "spin"), (*outer, "parse", "parsing", "spin")})
         inverted = self.stacks("--inverted", "profile")
-        self.assertEqual({stack[::-1]: cost for stack, cost in inverted.items()}, self.stacks("profile"))
-        self.assertRegex(self.prose("--callers=parsing", "profile"), r"called by.* parse .*calls to.* spin ")
+        self.assertEqual(
+            {stack[::-1]: cost for stack, cost in inverted.items()}, self.stacks("profile")
+        )
+        self.assertRegex(
+            self.prose("--callers=parsing", "profile"), r"called by.* parse .*calls to.* spin "
+        )
 
 
 class Loops(Built):

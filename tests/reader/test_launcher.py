@@ -90,7 +90,7 @@ class Launcher(ReaderCase):
 
     @needs("rustc")
     def test_no_debug_information_in_rust(self):
-        self.run_command("rustc", "-O", PROGRAMS / "copies.rs", "-o", "app")
+        self.run_command("rustc", "-O", "-Cstrip=symbols", PROGRAMS / "copies.rs", "-o", "app")
         self.assertIn("debug = true under [profile.release]", self.record("./app"))
 
     def test_an_instruction_that_valgrind_cannot_run(self):

@@ -69,6 +69,11 @@ class Meaning(ReaderCase):
         self.assertIn('"total": 135,', done.stdout)
         self.assertIn("reading flamegrind.out.2 and 2 more", done.stderr)
 
+    def test_another_name_is_the_last_resort(self):
+        self.write(OURS, "named.out")
+        self.write("notes", "newer.txt")
+        self.assertEqual(self.stacks(), STACKS)
+
 
 class Spellings(ReaderCase):
     def test_line_ends_marks_and_compression_change_nothing(self):

@@ -11,6 +11,7 @@ from reader.samples import OURS, SEAL, STACKS, TEXT_VIEWS, ReaderCase, by_name, 
 from support import SOURCE
 
 WORK = "shop::work(int)"
+NOTES = ("bad-instruction", "left-open", "unmatched-end", "exec-unfollowed")
 
 
 def columns(row):
@@ -106,6 +107,8 @@ class Filters(ReaderCase):
         report = self.report("profile")
         self.assertEqual((by_name(report)["main"]["calls"], report["loops"]), (None, []))
         self.assertEqual(self.stacks("profile"), {("main",): 3000, ("[cut]",): 1000})
+        self.write(head + body.replace(" 0 0 ", " 0 1 "))
+        self.assertIn("4.00 ms of waiting", self.prose("profile"))
 
 
 class Trees(ReaderCase):
@@ -236,6 +239,15 @@ class Terminal(ReaderCase):
         for view in ("--folded", "--json"):
             self.assertNotRegex(self.annotate(view, "profile"), "[\0-\t\v-\x1f\u202e]")
         self.assertNotIn("\x1b", self.refusal("--focus=work\x1b", "profile"))
+
+    def test_the_summary_fits_one_screen_whatever_it_must_say(self):
+        notes = "".join(f"#:note {kind} {'name ' * 9}{n}\n" for kind in NOTES for n in range(9))
+        self.write(OURS.replace("#:time", notes + "#:time") + SEAL)
+        self.write(flat_profile([f"f{n}" for n in range(50)]), "other")
+        for width in ("60", "80", "160"):
+            text = self.annotate("--focus=*", "profile", "other", env={"COLUMNS": width})
+            self.assertLess(text.count("\n"), 40, text)
+            self.assertRegex(text, r"(?s)more warnings.*hottest lines.*start-up and runtime.*Next")
 
     def on_terminal(self, *arguments, **variables):
         leader, follower = pty.openpty()
