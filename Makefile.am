@@ -51,7 +51,8 @@ uninstall-hook:
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-valgrind=$(VALGRIND_ROOT)
 DISTRIBUTED_WHOLE = docs tests .ci .clang-format .clang-tidy .flake8 .gitattributes .gitignore \
-	debian/changelog debian/control debian/copyright debian/rules debian/source
+	debian/changelog debian/control debian/copyright debian/lintian-overrides debian/rules \
+	debian/source
 
 dist-hook:
 	chmod -R u+w $(distdir)

@@ -44,6 +44,7 @@ typedef struct {
     Id routine, parent; /* both NONE for the root */
     uint32_t depth;
     Cost self[SIDES], inclusive[SIDES];
+    Cost weight;  /* in an inverted tree, the sum over its stacks */
     bool inlined; /* on each side that has it */
 } NodeChange;
 
@@ -52,6 +53,17 @@ typedef ARRAY(NodeChange) TreeChanges;
 
 /* Both call trees merged, whole. */
 TreeChanges tree_changes(const Comparison *comparison, bool inverted);
+
+/* How much a stack matters, given the top-down node at which it ends. */
+typedef Cost StackWeight(const NodeChange *end);
+
+/* Innermost frames at the top, their callers below, without the nodes that weigh less than `least`.
+ */
+TreeChanges inverted_changes(const Comparison *comparison, const TreeChanges *top_down,
+                             StackWeight *weigh, Cost least);
+
+/* With this weight, no node that changed by `least` is left out. */
+Cost self_change(const NodeChange *end);
 
 typedef struct {
     Cost least;     /* leave out nodes that changed by less */

@@ -235,10 +235,15 @@ void compare_tree(const Comparison *comparison) {
     static const Column columns[] = {CHANGE_COLUMNS, {"function", .cut = CUT_START, .least = 20}};
     const Report *report = comparison->side[AFTER];
     bool inverted = report->options->inverted;
-    TreeChanges whole = tree_changes(comparison, inverted);
+    TreeChanges whole = tree_changes(comparison, false);
     TreeLimits limits = {least_change(comparison, usual_tree_threshold),
                          report_top(report, TREE_ROWS),
                          .libraries = inverted || report->options->threshold >= 0};
+    if (inverted) {
+        TreeChanges top_down = whole;
+        whole = inverted_changes(comparison, &top_down, self_change, limits.least);
+        array_free(&top_down);
+    }
     size_t left_out;
     TreeChanges tree = changed_subtree(comparison, &whole, limits, &left_out);
     size_t shown = tree.count - 1;

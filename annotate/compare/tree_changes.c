@@ -111,3 +111,7 @@ TreeChanges changed_subtree(const Comparison *comparison, const TreeChanges *tre
     array_free(&nodes);
     return subtree;
 }
+
+Cost self_change(const NodeChange *end) {
+    return change_size(end->self);
+}
