@@ -7,8 +7,9 @@ enum {
     /* Exact contexts that each entry into a recursion may have, whatever its group has used. */
     ENTRY_ALLOWANCE = 32,
     /* Beyond that, what a group may have in one tree. */
-    GROUP_CAP = 4096,
     GROUP_CAP_PER_FUNCTION = 128,
+    LEAST_GROUP_CAP = 4096,
+    MOST_GROUP_CAP = 65536,
     /* A threaded interpreter is a loop: its order of handlers is worth little. */
     TAIL_CAP = 512,
     /* How deep a recursion's frames go in one stack. Large groups get more. */
@@ -199,7 +200,8 @@ static bool take_allowance(Tree *tree, const Recursion *recursion, Function *gro
         table_put(&tree->states, (uintptr_t)group, STATE_GROUP_USE, used);
     }
     size_t cap = (size_t)GROUP_CAP_PER_FUNCTION * group->group_size;
-    if (cap < GROUP_CAP) cap = GROUP_CAP;
+    if (cap < LEAST_GROUP_CAP) cap = LEAST_GROUP_CAP;
+    if (cap > MOST_GROUP_CAP) cap = MOST_GROUP_CAP;
     bool is_tail_chain =
         how == HOW_TAIL && !recursion->has_calls && group->group_size <= SMALL_GROUP;
     if (*used >= (is_tail_chain ? TAIL_CAP : cap)) return false;
