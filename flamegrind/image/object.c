@@ -84,13 +84,21 @@ static Object *object_at(Address address) {
     return &generated;
 }
 
+Cursor code_at(Address address) {
+    for (size_t size = 2 * (size_t)CPU_LONGEST_PATTERN; size; size /= 2) {
+        const uint8_t *bytes = host_peek(address, size);
+        if (bytes) return (Cursor){bytes, bytes + size};
+    }
+    return (Cursor){0};
+}
+
 static Function *discover(Object *object, uint64_t address, const Range *range) {
     const char *symbol = NULL;
     if (range && range->name)
         symbol = arena_text(&permanent, range->name, text_span(range->name, '@'));
     Function *function = function_new(object, address, range ? range->size : 0, symbol);
     function->is_stub = (range && range->kind <= RANGE_PLT_HEADER) ||
-                        cpu_is_retpoline_thunk(elf_loaded_at(&object->elf, address));
+                        cpu_is_retpoline_thunk(code_at(address + object->bias));
     function->passes_through =
         function->is_stub || (symbol && text_starts(symbol, "_dl_runtime_resolve"));
     if (function_observer) function_observer(function);
@@ -244,7 +252,8 @@ const LineRow *function_line(const Function *function, int64_t offset) {
 }
 
 bool objects_unmap(Address start, size_t size, bool by_file) {
-    bool held_code = start < generated.end && start + size > generated.start;
+    /* Generated code keeps its functions, by address, until a file takes its place. */
+    bool held_code = by_file && start < generated.end && start + size > generated.start;
     for (size_t i = 0; i < objects.count; i++) {
         Object *object = objects.items[i];
         if (!object->is_loaded || start >= object->end || start + size <= object->start) continue;

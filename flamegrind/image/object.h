@@ -45,6 +45,9 @@ static inline Address function_start(const Function *function) {
     return function->address + function->object->bias;
 }
 
+/* The program's next few bytes, as far as they can be read. */
+Cursor code_at(Address address);
+
 /* Valid until the next call. */
 const char *function_symbol(const Function *function);
 
@@ -54,7 +57,8 @@ bool object_has_lines(Object *object);
 /* NULL if there is none. The row is valid until more code has run. */
 const LineRow *function_line(const Function *function, int64_t offset);
 
-/* The program unmapped or replaced this memory. Returns whether it may have held code. */
+/* The program unmapped or replaced this memory. Returns whether some address may now belong to
+ * another function. */
 bool objects_unmap(Address start, size_t size, bool by_file);
 
 /* Told of each function as it is discovered. */

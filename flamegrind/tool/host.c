@@ -172,22 +172,3 @@ bool host_mapping(Address address, Mapping *mapping) {
     };
     return true;
 }
-
-/* VEX checks its own work twice per translation, which takes a tenth of the time of one. */
-void __real_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
-void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
-void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word) {
-    if (VG_(clo_sanity_level) > 1) __real_sanityCheckIRSB(block, caller, is_flat, word);
-}
-
-IRSB *__wrap_cprop_BB(IRSB *block);
-IRSB *__wrap_cprop_BB(IRSB *block) {
-    return block;
-}
-void __wrap_do_deadcode_BB(void);
-void __wrap_do_deadcode_BB(void) {}
-
-/* The linker's --wrap puts this in place of the core's reader of line tables: image/lines.h does
- * that job later, for less, and for DWARF that makes the core abort. */
-void __wrap_vgModuleLocal_read_debuginfo_dwarf3(void);
-void __wrap_vgModuleLocal_read_debuginfo_dwarf3(void) {}

@@ -5,22 +5,15 @@
 #include "image/object.h"
 #include "tool/dump.h"
 
-static Cursor code_at(Address address, size_t size) {
+static Cursor translated_code(Address address, size_t size) {
     return (Cursor){(const uint8_t *)address, (const uint8_t *)address + size};
-}
-
-/* Bytes that may not be there. */
-static Cursor peek_code(Address address) {
-    size_t size = CPU_LONGEST_PATTERN, to_page_end = VKI_PAGE_SIZE - address % VKI_PAGE_SIZE;
-    if (size > to_page_end && !host_peek(address, size)) size = to_page_end;
-    return host_peek(address, size) ? code_at(address, size) : (Cursor){0};
 }
 
 static Cursor step_code(const Survey *survey, unsigned index) {
     Address start = survey->steps[index].address;
-    return code_at(start,
-                   (index + 1 < survey->count ? survey->steps[index + 1].address : survey->end) -
-                       start);
+    return translated_code(
+        start,
+        (index + 1 < survey->count ? survey->steps[index + 1].address : survey->end) - start);
 }
 
 static bool raises_signal(IRJumpKind kind) {
@@ -33,7 +26,7 @@ static void add_step(Survey *survey, Address address, UInt length) {
         last ? function_after(last->function, address) : function_at(address, NULL, APPROACH_FALL);
     survey->steps[survey->count++] = (Step){.address = address, .function = function};
     survey->end = address + length;
-    survey->loads_sp |= cpu_loads_stack_pointer(code_at(address, length));
+    survey->loads_sp |= cpu_loads_stack_pointer(translated_code(address, length));
     survey->branch = -1;
 }
 
@@ -92,14 +85,14 @@ static Ending find_ending(const IRSB *superblock, const Survey *survey) {
     if (superblock->jumpkind == Ijk_Ret) {
         Address start = survey->steps[0].address;
         bool is_retpoline =
-            cpu_retpoline_label(code_at(start, survey->end - start)) == RETPOLINE_JUMP;
+            cpu_retpoline_label(translated_code(start, survey->end - start)) == RETPOLINE_JUMP;
         return is_retpoline ? ENDS_JUMPING : ENDS_RETURNING;
     }
     if (superblock->jumpkind == Ijk_Call || superblock->jumpkind == Ijk_NoRedir) {
         /* Some calls only push their address: to read it, or for a retpoline to replace it. */
         bool is_near = survey->next - survey->end < CPU_LONGEST_PATTERN || last->function->is_stub;
-        bool only_pushes = survey->next == survey->end ||
-                           (is_near && cpu_retpoline_label(peek_code(survey->next)));
+        bool only_pushes =
+            survey->next == survey->end || (is_near && cpu_retpoline_label(code_at(survey->next)));
         return only_pushes ? ENDS_PLAINLY : ENDS_CALLING;
     }
     if (!survey->next) return ENDS_JUMPING;

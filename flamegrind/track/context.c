@@ -75,6 +75,14 @@ void tree_release(Tree *tree) {
     host_release(tree, sizeof *tree);
 }
 
+void tree_retire(Tree *tree) {
+    table_release(&tree->edge_table);
+    table_release(&tree->wait_table);
+    /* The writer looks for stand-ins. */
+    if (!context_budget_was_reached) table_release(&tree->states);
+    account(tree);
+}
+
 static void zero_counters(void *function, uint32_t first, uint64_t *words, uint32_t count) {
     const Slot *slots = ((Function *)function)->slots.items + first;
     for (uint32_t i = 0; i < count; i++)

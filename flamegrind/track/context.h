@@ -69,6 +69,8 @@ extern bool context_budget_was_reached;
 
 Tree *tree_new(bool muted);
 void tree_release(Tree *tree);
+/* Nothing will run in the tree again, so what served to find its contexts can go. */
+void tree_retire(Tree *tree);
 void tree_zero(Tree *tree);
 static inline Context *tree_root(const Tree *tree) {
     return tree->contexts.items[0];

@@ -105,10 +105,12 @@ void thread_finish(Thread *thread) {
     regions_close_all(thread);
     thread_drop_stacks(thread);
     thread->is_finished = true;
-    if (finished_apart < FINISHED_KEPT)
-        finished_apart++;
-    else
+    if (finished_apart == FINISHED_KEPT) {
         merge_or_keep(thread);
+        return;
+    }
+    finished_apart++;
+    tree_retire(thread->tree);
 }
 
 void thread_become_only(Thread *thread) {

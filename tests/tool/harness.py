@@ -2,13 +2,19 @@
 
 from pathlib import Path
 
-from support import SOURCE, Case
+from support import BUILD, SOURCE, Case
 
 from .records import Body, Profile
 
 HERE = Path(__file__).resolve().parent
 CASES = HERE / "cases"
 INCLUDE = SOURCE / "flamegrind" / "include"
+
+
+def valgrind_flags():
+    """Where the headers of the configured Valgrind are."""
+    lines = (BUILD / "Makefile").read_text().splitlines()
+    return next(line for line in lines if line.startswith("VALGRIND_CPPFLAGS")).split("=", 1)[1]
 
 
 class ToolCase(Case):

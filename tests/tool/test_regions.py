@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from support import BUILD, SOURCE, needs
+from support import SOURCE, needs
 
-from .harness import CASES, ToolCase
+from .harness import CASES, ToolCase, valgrind_flags
 from .records import Body, Profile
 
 OVERHEAD = 200  # instructions of the macros and calls within one region's runs
@@ -112,10 +112,7 @@ class Regions(ToolCase):
 
 class LikeCallgrind(ToolCase):
     def build_for_callgrind(self, *defines):
-        line = next(
-            line for line in (BUILD / "Makefile").open() if line.startswith("VALGRIND_CPPFLAGS")
-        )
-        self.build("callgrind_requests.c", "-static", *line.split("=", 1)[1].split(), *defines)
+        self.build("callgrind_requests.c", "-static", *valgrind_flags().split(), *defines)
 
     def same_dumps(self, *options, defines=()):
         self.build_for_callgrind(*defines)

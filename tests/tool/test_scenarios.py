@@ -16,7 +16,7 @@ from functools import lru_cache
 
 from support import needs
 
-from .harness import CASES, HERE, ToolCase
+from .harness import CASES, HERE, ToolCase, valgrind_flags
 
 CXX = {"gcc": "g++", "clang": "clang++"}
 BUILDS = {
@@ -73,6 +73,7 @@ class Scenarios(ToolCase):
             "SRC": str(CASES),
             "CC": f"{compiler} -{level} -g",
             "CXX": f"{CXX[compiler]} -{level} -g",
+            "VALGRIND_FLAGS": valgrind_flags(),
             "GOCACHE": str(self.dir / "go-cache"),
         }
         self.run_command("sh", "-ec", build.replace("$SRC", '"$SRC"'), env=env, capped=False)
