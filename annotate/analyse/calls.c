@@ -154,8 +154,7 @@ CallEdges call_edges(const Profile *profile, bool by_call_site) {
         calls.edges.at[kept++] = *edge;
     calls.edges.count = kept;
     array_sort(&calls.edges, costliest_first, (void *)profile);
-    void *tables[] = {has_cost, costs.at, calls.entering, calls.chain.at};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
+    free_each(has_cost, costs.at, calls.entering, calls.chain.at);
     map_free(&calls.callers);
     map_free(&calls.index);
     return calls.edges;

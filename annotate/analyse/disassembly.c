@@ -204,9 +204,8 @@ Listings disassemble(const Profile *profile, const bool *chosen, size_t most,
         while (end < all_end && end->listing == first->listing) end++;
         fill_listing(profile, listing, first, end, debug_directories);
     }
-    void *tables[] = {collector.chosen_frames, collector.listing_of, collector.spot_of_site,
-                      collector.spots.at};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
+    free_each(collector.chosen_frames, collector.listing_of, collector.spot_of_site,
+              collector.spots.at);
     return collector.listings;
 }
 

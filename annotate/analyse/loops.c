@@ -159,10 +159,8 @@ Loops find_loops(const Profile *profile, Cost least) {
     for (Id id = 0; id < finder.loops.count && id < costs.count; id++)
         finder.loops.at[id].inclusive = costs.at[id];
     Loops ordered = in_tree_order(profile, &finder.loops);
-    void *tables[] = {
-        costs.at,           bounds,          finder.loops.at, finder.loop_of_site, finder.of_block,
-        finder.overlaps.at, finder.has_loops};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
+    free_each(costs.at, bounds, finder.loops.at, finder.loop_of_site, finder.of_block,
+              finder.overlaps.at, finder.has_loops);
     flow_free(&flow);
     groups_free(&owners.versions);
     groups_free(&owners.blocks);

@@ -2,6 +2,7 @@
 #include "analyse/tree.h"
 
 #include "analyse/stacks.h"
+#include "analyse/tree_trim.h"
 #include "util/graph.h"
 
 #include <string.h>
@@ -33,7 +34,6 @@ typedef struct {
     Groups children;
     Id *merged; /* per function, the one that stands for it */
     Tree tree;
-    Ids last_child;
     ARRAY(Branch) waiting; /* the last is next, and its items end `items` */
     Items items;
 
@@ -246,17 +246,8 @@ static void finish_node(Builder *builder) {
 }
 
 static void start_node(Builder *builder, TreeNode node) {
-    Id id = builder->tree.count;
     node.first_line = builder->shape.lines ? builder->shape.lines->count : 0;
     array_push(&builder->tree, node);
-    array_push(&builder->last_child, NONE);
-    if (node.parent == NONE) return;
-    Id *last = &builder->last_child.at[node.parent];
-    if (*last == NONE)
-        builder->tree.at[node.parent].first_child = id;
-    else
-        builder->tree.at[*last].next_sibling = id;
-    *last = id;
 }
 
 static void start_at_leaf(void *data, Id stack, Id leaf, Cost cost) {
@@ -282,58 +273,6 @@ static Id *merged_functions(const Profile *profile, bool by_name) {
     return merged;
 }
 
-static bool is_library(const Profile *profile, const TreeNode *node) {
-    const Function *function = node->depth ? &profile->functions.at[node->function] : NULL;
-    return function && !function->mine && function->kind == FUNCTION_CODE;
-}
-
-/* Whether a node only passes its cost on, from one library frame to its only child. */
-static bool is_passage(const Builder *builder, const Tree *tree, Id id) {
-    const TreeNode *node = &tree->at[id];
-    return is_library(builder->profile, node) &&
-           is_library(builder->profile, &tree->at[node->parent]) && node->first_child != NONE &&
-           node[1].next_sibling == NONE && node->self < builder->shape.least;
-}
-
-static bool starts_thread(const Profile *profile, const Tree *tree, Id id) {
-    const TreeNode *parent = &tree->at[tree->at[id].parent];
-    return !parent->depth || profile->functions.at[parent->function].kind == FUNCTION_THREAD;
-}
-
-static Id end_of_passage(const Builder *builder, const Tree *tree, Id id) {
-    Id end = id;
-    bool at_start = !builder->shape.inverted && tree->at[id].depth > 1 &&
-                    starts_thread(builder->profile, tree, tree->at[id].parent);
-    while (at_start && is_passage(builder, tree, end)) end++;
-    if (end > id && builder->profile->functions.at[tree->at[end].function].mine) return end;
-    while (tree->at[id].inlined && is_passage(builder, tree, id)) id++;
-    return id;
-}
-
-static void skip_passages(Builder *builder) {
-    Tree whole = builder->tree;
-    Id *moved_to = allocate_ids(whole.count);
-    builder->tree = (Tree){0};
-    builder->last_child.count = 0;
-    for (Id id = 0; id < whole.count; id++) {
-        Id end = id ? end_of_passage(builder, &whole, id) : 0;
-        TreeNode node = whole.at[end];
-        if (id) {
-            TreeNode *parent = &builder->tree.at[node.parent = moved_to[whole.at[id].parent]];
-            parent->omitted += whole.at[id].inclusive - node.inclusive;
-            node.depth = parent->depth + 1;
-            for (node.skipped = end - id; id < end; id++)
-                parent->omitted_count += whole.at[id].omitted_count;
-        }
-        node.first_child = node.next_sibling = NONE;
-        moved_to[id] = builder->tree.count;
-        start_node(builder, node);
-        array_last(&builder->tree).first_line = node.first_line;
-    }
-    free(moved_to);
-    array_free(&whole);
-}
-
 Tree tree_build(const Profile *profile, TreeShape shape) {
     Builder builder = {.profile = profile,
                        .shape = shape,
@@ -357,43 +296,11 @@ Tree tree_build(const Profile *profile, TreeShape shape) {
             array_push(&builder.work, builder.items.at[--builder.items.count]);
         finish_node(&builder);
     }
-    if (shape.brief) skip_passages(&builder);
-    void *tables[] = {builder.merged,        builder.branch_of_function, builder.entry_of_line,
-                      builder.last_child.at, builder.waiting.at,         builder.items.at,
-                      builder.work.at,       builder.placed.at,          builder.placed_in.at,
-                      builder.branches.at};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
+    tree_link(&builder.tree);
+    if (shape.brief) tree_skip_passages(profile, shape, &builder.tree);
+    free_each(builder.merged, builder.branch_of_function, builder.entry_of_line, builder.waiting.at,
+              builder.items.at, builder.work.at, builder.placed.at, builder.placed_in.at,
+              builder.branches.at);
     groups_free(&builder.children);
     return builder.tree;
-}
-
-static int falling(const void *a, const void *b, void *unused) {
-    (void)unused;
-    return ORDER(((const TreeNode *)b)->inclusive, ((const TreeNode *)a)->inclusive);
-}
-
-/* Cuts the tree after its first `most` nodes, which keeps the costliest path whole. */
-static void truncate_tree(Tree *tree, size_t most) {
-    for (size_t id = most + 1; id < tree->count; id++) {
-        TreeNode *parent = &tree->at[tree->at[id].parent];
-        parent->omitted += tree->at[id].inclusive;
-        parent->omitted_count++;
-    }
-    tree->count = most + 1;
-    array_each(node, tree) {
-        if (node->first_child > most) node->first_child = NONE;
-        if (node->next_sibling > most) node->next_sibling = NONE;
-    }
-}
-
-Tree tree_build_limited(const Profile *profile, TreeShape shape, size_t most) {
-    Tree tree = tree_build(profile, shape);
-    if (tree.count - 1 <= most) return tree;
-    array_sort(&tree, falling, NULL);
-    shape.least = tree.at[most].inclusive;
-    array_free(&tree);
-    if (shape.lines) shape.lines->count = 0;
-    tree = tree_build(profile, shape);
-    if (tree.count - 1 > most) truncate_tree(&tree, most);
-    return tree;
 }

@@ -45,7 +45,4 @@ typedef ARRAY(TreeNode) Tree;
 /* Free the result with array_free(), like that of every analysis that returns an array. */
 Tree tree_build(const Profile *profile, TreeShape shape);
 
-/* The same, with `least` raised until there are at most `most` nodes below the root. */
-Tree tree_build_limited(const Profile *profile, TreeShape shape, size_t most);
-
 #endif

@@ -34,21 +34,17 @@ void profile_free(Profile *profile) {
         array_free(&event->stated_calls);
     }
     const Timeline *timeline = &profile->timeline;
-    void *tables[] = {
-        profile->files.at,   profile->lines.at,   profile->functions.at, profile->frames.at,
-        profile->objects.at, profile->codes.at,   profile->places.at,    profile->sites.at,
-        profile->blocks.at,  profile->pieces.at,  profile->stacks.at,    profile->folded_calls.at,
-        profile->events.at,  profile->inputs.at,  profile->parts.at,     profile->threads.at,
-        profile->notes.at,   profile->regions.at, timeline->spans.at,    timeline->periods.at,
-        timeline->marks.at,  timeline->blocked.at};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
-    Map *maps[] = {
-        &profile->index.files,         &profile->index.lines,     &profile->index.names,
-        &profile->index.functions,     &profile->index.positions, &profile->index.frames,
-        &profile->index.objects,       &profile->index.codes,     &profile->index.sites,
-        &profile->index.points,        &profile->index.threads,   &profile->index.regions,
-        &profile->index.resumed_depths};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
+    free_each(profile->files.at, profile->lines.at, profile->functions.at, profile->frames.at,
+              profile->objects.at, profile->codes.at, profile->places.at, profile->sites.at,
+              profile->blocks.at, profile->pieces.at, profile->stacks.at, profile->folded_calls.at,
+              profile->events.at, profile->inputs.at, profile->parts.at, profile->threads.at,
+              profile->notes.at, profile->regions.at, timeline->spans.at, timeline->periods.at,
+              timeline->marks.at, timeline->blocked.at);
+    map_free_each(&profile->index.files, &profile->index.lines, &profile->index.names,
+                  &profile->index.functions, &profile->index.positions, &profile->index.frames,
+                  &profile->index.objects, &profile->index.codes, &profile->index.sites,
+                  &profile->index.points, &profile->index.threads, &profile->index.regions,
+                  &profile->index.resumed_depths);
     string_table_free(&profile->strings);
     arena_free(&profile->arena);
     free(profile);

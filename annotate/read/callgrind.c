@@ -329,8 +329,7 @@ static void finish_part(Callgrind *reader) {
     graph->costs.count = graph->calls.count = graph->cost_amounts.count =
         graph->call_amounts.count = 0;
     memset(graph->events.sums, 0, sizeof graph->events.sums);
-    Map *maps[] = {&reader->codes, &reader->blocks, &reader->callers, &reader->call_rows};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
+    map_free_each(&reader->codes, &reader->blocks, &reader->callers, &reader->call_rows);
     reader->code = NONE;
     reader->in_body = false;
     reader->any_part = true;
@@ -436,12 +435,9 @@ bool callgrind_finish(Callgrind *reader) {
                     reader->closing);
     if (any) finish_part(reader);
     CallGraph *graph = &reader->graph;
-    void *tables[] = {graph->costs.at, graph->calls.at, graph->cost_amounts.at,
-                      graph->call_amounts.at};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
-    Map *maps[] = {&reader->objects.by_number, &reader->files.by_number, &reader->names.by_number,
-                   &reader->scopes};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
+    free_each(graph->costs.at, graph->calls.at, graph->cost_amounts.at, graph->call_amounts.at);
+    map_free_each(&reader->objects.by_number, &reader->files.by_number, &reader->names.by_number,
+                  &reader->scopes);
     free(reader);
     return any;
 }

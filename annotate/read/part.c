@@ -439,8 +439,7 @@ void read_part(Profile *profile, Cursor *cursor, Ids *codes) {
         profile->codes.at[function->code].number = codes->count;
         array_push(codes, function->code);
     }
-    void *tables[] = {reader.objects.at, reader.files.at,  reader.regions.at,
-                      reader.weights.at, reader.depths.at, reader.functions.at};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
+    free_each(reader.objects.at, reader.files.at, reader.regions.at, reader.weights.at,
+              reader.depths.at, reader.functions.at);
     map_free(&reader.tracks);
 }

@@ -115,9 +115,7 @@ static void read_records(Seal *seal) {
         }
     }
     finish_text(seal);
-    void *tables[] = {seal->objects.at, seal->files.at, seal->functions.at, seal->frames.at,
-                      seal->text.at};
-    for (size_t i = 0; i < COUNT_OF(tables); i++) free(tables[i]);
+    free_each(seal->objects.at, seal->files.at, seal->functions.at, seal->frames.at, seal->text.at);
 }
 
 static bool ends_seal(const char *line) {

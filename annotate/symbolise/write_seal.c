@@ -129,8 +129,7 @@ static bool write_records(Writer *writer, const Groups *codes, Id input) {
         wanted |= code->from_dwarf;
     }
     fputs("#:sealed\n", writer->out);
-    Map *maps[] = {&writer->objects, &writer->files, &writer->functions, &writer->frames};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
+    map_free_each(&writer->objects, &writer->files, &writer->functions, &writer->frames);
     return wanted;
 }
 

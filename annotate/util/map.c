@@ -53,6 +53,10 @@ void map_free(Map *map) {
     *map = (Map){0};
 }
 
+void map_free_all(Map *const *maps) {
+    for (; *maps; maps++) map_free(*maps);
+}
+
 uint64_t hash_bytes(const char *bytes, size_t length) {
     uint64_t hash = length, word;
     for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {

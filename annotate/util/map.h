@@ -25,6 +25,10 @@ void map_put(Map *map, uint64_t key, Id id);
 
 void map_free(Map *map);
 
+/* The list ends with NULL. */
+void map_free_all(Map *const *maps);
+#define map_free_each(...) map_free_all((Map *[]){__VA_ARGS__, NULL})
+
 /* Numbers distinct strings from 0, and keeps a copy of each. */
 typedef struct {
     Strings strings;

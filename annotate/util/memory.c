@@ -20,6 +20,10 @@ void *reallocate(void *memory, size_t count, size_t size) {
     return checked(reallocarray(memory, count ? count : 1, size));
 }
 
+void free_all(void *const *blocks, size_t count) {
+    for (size_t i = 0; i < count; i++) free(blocks[i]);
+}
+
 Id *allocate_ids(size_t count) {
     return memset(reallocate(NULL, count, sizeof(Id)), 0xff, count * sizeof(Id));
 }

@@ -23,6 +23,9 @@ typedef uint32_t Id;
 NEVER_NULL void *allocate(size_t count, size_t size);
 NEVER_NULL void *reallocate(void *memory, size_t count, size_t size);
 
+void free_all(void *const *blocks, size_t count);
+#define free_each(...) free_all((void *[]){__VA_ARGS__}, COUNT_OF(((void *[]){__VA_ARGS__})))
+
 /* `count` ids, all NONE. */
 NEVER_NULL Id *allocate_ids(size_t count);
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "analyse/tree.h"
-
+#include "analyse/tree_trim.h"
 #include "views/parts.h"
 #include "views/views.h"
 
