@@ -95,11 +95,20 @@ static void end_with_call(IRSB *out, const Survey *survey) {
         emit_computed_call(out, site, out->next, pushed);
 }
 
+/* Such a jump may start a coroutine, or unwind to a handler. */
+static bool jumps_after_sp_load(const Survey *survey) {
+    const Step *last = &survey->steps[survey->count - 1];
+    return survey->loads_sp && destination(last, survey->next, survey->end) != last->function;
+}
+
 static void end_superblock(IRSB *out, const Survey *survey, const IRSB *in) {
     const Step *last = &survey->steps[survey->count - 1];
     switch (survey->ending) {
     case ENDS_PLAINLY:
-        go_on(out, last, survey->last_block, survey->next, survey->end);
+        if (jumps_after_sp_load(survey))
+            emit_guarded_jump(out, site_of(last), survey->next, NULL);
+        else
+            go_on(out, last, survey->last_block, survey->next, survey->end);
         break;
     case ENDS_BRANCHING:
         end_with_branch(out, survey, in->stmts[survey->branch]);

@@ -2,7 +2,8 @@
 #include "work.h"
 #include <valgrind.h>
 KEEP void original(long n) {
-    spin(n);
+    work(n);
+    BARRIER();
 }
 void I_WRAP_SONAME_FNNAME_ZU(NONE, original)(long n) {
     OrigFn real;
