@@ -257,7 +257,8 @@ static bool toggles_collection(Tree *tree, const Context *from, const Function *
 static Context *derive(Tree *tree, Context *from, Site *site, Function *callee, How how) {
     if (how == HOW_GOING_ON) {
         if (from->function == callee) return from;
-        if (from->how == HOW_TAIL && from->parent->function == callee) return from->parent;
+        bool was_jumped_to = from->how == HOW_TAIL || from->how == HOW_UNKNOWN;
+        if (was_jumped_to && from->parent->function == callee) return from->parent;
         how = HOW_TAIL;
     }
     if (how == HOW_TAIL && from->function && from->function->passes_through) {
