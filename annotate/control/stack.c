@@ -40,7 +40,8 @@ static void print_frame(const char *fields, const char *here) {
     fputs("  ", stdout);
     print_text(function, strlen(function));
     if (length) {
-        char *path = unescaped(file, length);
+        char *recorded = unescaped(file, length), *path = path_normalised(recorded);
+        free(recorded);
         const char *relative = here ? path_inside(path, here) : NULL;
         fputs("  ", stdout);
         text_put_safe(stdout, relative ? relative : path);

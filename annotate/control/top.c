@@ -106,7 +106,7 @@ static void print_growth(const Report *report, const char *title, Hotspots *befo
     }
     fputc('\n', report->out);
     table_print(table);
-    if (rest) print_row(report, STYLE_FAINT, "%s elsewhere", percentage(rest, total).text);
+    if (rest) print_row(report, STYLE_FAINT, "%7s  elsewhere", percentage(rest, total).text);
     array_free(&grown);
 }
 

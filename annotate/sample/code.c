@@ -132,12 +132,10 @@ Id code_routine(CodeTable *table, Id id, uint64_t address) {
     Id routine = map_find(&loadable->routine_by_address, address);
     if (routine != NONE) return routine;
 
-    // An offset in a function must fit 32 bits.
-    Extent extent = {.start = address >> 30 << 30};
-    if (id != GENERATED_CODE) {
-        if (!loadable->symbols) read_bounds(table, loadable);
-        extent = bounds_function(&loadable->bounds, address);
-    }
+    if (!loadable->symbols && id != GENERATED_CODE) read_bounds(table, loadable);
+    Extent extent = bounds_function(&loadable->bounds, address);
+    int64_t offset = (int64_t)(address - extent.start); // the format gives it 32 bits
+    if (offset <= INT32_MIN || offset >= INT32_MAX) extent = (Extent){.start = address >> 30 << 30};
     routine = map_intern(&loadable->routine_by_start, extent.start, (Id)table->routines.count);
     if (routine == table->routines.count)
         array_push(&table->routines, new_routine(table, id, extent, address));

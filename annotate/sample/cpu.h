@@ -16,6 +16,7 @@ typedef struct {
     uint64_t value[CPU_REGISTER_COUNT];
     uint32_t known;      // a bit for each value
     bool after_sleeping; // the thread is leaving a system call whose purpose is to wait
+    bool newborn;        // it has not yet run its first instruction
 } Registers;
 
 // Reads the registers of a thread in a ptrace stop.

@@ -7,8 +7,13 @@
 #include <sys/syscall.h>
 #include <sys/user.h>
 
-// The kernel's ERESTARTNOHAND, and two calls newer than some C libraries.
-enum { RESTART_UNLESS_HANDLED = 514, CALL_EPOLL_PWAIT2 = 441, CALL_FUTEX_WAITV = 449 };
+// The kernel's ERESTARTNOHAND, and calls newer than some C libraries.
+enum {
+    RESTART_UNLESS_HANDLED = 514,
+    CALL_CLONE3 = 435,
+    CALL_EPOLL_PWAIT2 = 441,
+    CALL_FUTEX_WAITV = 449
+};
 
 static bool only_waits(long call) {
     static const long calls[] = {
@@ -41,6 +46,7 @@ bool cpu_read_registers(pid_t tid, Registers *registers) {
                                        r.r9, r.r10, r.r11, r.r12, r.r13, r.r14, r.r15, r.rip},
                              .known = (1U << CPU_REGISTER_COUNT) - 1,
                              .after_sleeping = only_waits((long)r.orig_rax)};
+    registers->newborn = (r.orig_rax == SYS_clone || r.orig_rax == CALL_CLONE3) && r.rax == 0;
     return true;
 }
 

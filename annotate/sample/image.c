@@ -11,14 +11,22 @@
 
 enum { PAGE = 4096, LARGEST_COPY = 1 << 30 };
 
-static bool open_file(Image *image, pid_t tid, const Mapping *header) {
-    char *path = header->deleted ? format_string("/proc/%d/exe", tid)
-                                 : format_string("/proc/%d/root%s", tid, header->path);
-    struct stat status;
-    bool right = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                 (!header->deleted || status.st_ino == header->inode);
+// Frees `path`. With `inode` 0, any file will do.
+static int open_regular(char *path, uint64_t inode, struct stat *status) {
+    bool right =
+        stat(path, status) == 0 && S_ISREG(status->st_mode) && (!inode || status->st_ino == inode);
     int fd = right ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     free(path);
+    return fd;
+}
+
+static bool open_file(Image *image, pid_t tid, const Mapping *header) {
+    struct stat status;
+    int fd = header->deleted
+                 ? open_regular(format_string("/proc/%d/exe", tid), header->inode, &status)
+                 : open_regular(format_string("/proc/%d/root%s", tid, header->path), 0, &status);
+    // The process may just have ended, or be inside a chroot.
+    if (fd < 0) fd = open_regular(copy_string(header->path), header->inode, &status);
     if (fd < 0) return false;
     image->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
     if (image->elf) elf_cntl(image->elf, ELF_C_FDREAD);
@@ -66,8 +74,8 @@ Image image_open(pid_t tid, const Maps *maps, const Mapping *header) {
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(image.elf, i, &segment); i++) {
         if (segment.p_type != PT_LOAD) continue;
-        image.base = segment.p_vaddr / PAGE * PAGE;
-        break;
+        if (!image.span) image.base = segment.p_vaddr / PAGE * PAGE;
+        image.span = (segment.p_vaddr + segment.p_memsz + PAGE - 1) / PAGE * PAGE - image.base;
     }
     return image;
 }

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t size; // these two are 0 for such a copy
     int64_t modified;
     uint64_t base;  // the address, in the file, of its first page
+    uint64_t span;  // from there to the end of its last page
     uint64_t entry; // where it starts as a program, or 0
 } Image;
 

@@ -39,6 +39,10 @@ pid_t start_program(const char *const *words, const sigset_t *mask,
 char *process_command(pid_t pid) {
     char text[4096];
     ssize_t length = task_read_once(pid, pid, "cmdline", text, sizeof text);
+    for (int i = 0; length == 0 && i < 20; i++) { // it is empty in the middle of exec
+        usleep(1000);
+        length = task_read_once(pid, pid, "cmdline", text, sizeof text);
+    }
     while (length > 0 && !text[length - 1]) length--;
     if (length <= 0) return format_string("process %d", pid);
     for (ssize_t i = 0; i < length; i++)

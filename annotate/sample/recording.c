@@ -128,8 +128,7 @@ static bool absorb(const Recording *recording, Stretch *last, const Stretch *nex
     return true;
 }
 
-static void coarsen(Recording *recording) {
-    recording->resolution_us *= 2;
+static void merge_short_stretches(Recording *recording) {
     recording->stretch_count = 0;
     array_each(track, &recording->tracks) {
         size_t kept = 0;
@@ -153,5 +152,9 @@ void recording_add_stretch(Recording *recording, Id id, Stretch stretch) {
     }
     array_push(&track->stretches, stretch);
     if (++recording->stretch_count < MOST_STRETCHES) return;
-    while (recording->stretch_count > MOST_STRETCHES * 3 / 4) coarsen(recording);
+    merge_short_stretches(recording);
+    while (recording->stretch_count > MOST_STRETCHES * 3 / 4) {
+        recording->resolution_us *= 2;
+        merge_short_stretches(recording);
+    }
 }

@@ -146,6 +146,9 @@ static pid_t process_to_attach(const Options *options) {
 static void check_result(const Session *session) {
     const uint64_t *samples = session->recording.samples;
     uint64_t refusals = session->sampler.refusals;
+    if (!refusals && !samples[EVENT_CPU] && !samples[EVENT_WAIT])
+        warning("it was over before the first sample; to profile so short a run, count it with "
+                "`flamegrind PROGRAM`");
     if (refusals * 20 <= samples[EVENT_CPU]) return;
     char *cause = explain_refusal(session->sampler.refused);
     if (!samples[EVENT_CPU] && !samples[EVENT_WAIT])

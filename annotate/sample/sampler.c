@@ -135,8 +135,7 @@ static void note_refusal(Sampler *sampler, const Task *task) {
 
 static void stop_running(Sampler *sampler, Task *task) {
     int error;
-    while ((error = tracer_request_stop(task->tid, sampler->held.count > 0)) == EAGAIN)
-        fetch_events(sampler);
+    while ((error = tracer_request_stop(task->tid)) == EAGAIN) fetch_events(sampler);
     if (error) {
         note_refusal(sampler, task);
         task->account.until = sampler->last_tick;

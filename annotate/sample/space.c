@@ -29,11 +29,14 @@ void space_refresh(Space *space, pid_t tid) {
     array_each(mapping, &maps.mappings) {
         const Mapping *header = mapping->executable ? maps_header(&maps, mapping) : NULL;
         if (!header) continue;
-        if (loaded.count && header->start < array_last(&loaded).end)
+        Id loadable = loadable_at(space, tid, header);
+        // What lies outside the file's segments counts as generated code: V8 maps part of itself a
+        // second time, far away.
+        if (mapping->end - header->start > space->code->loadables.at[loadable].image.span) continue;
+        if (loaded.count && header->start == array_last(&loaded).start)
             array_last(&loaded).end = mapping->end;
-        else
-            array_push(&loaded, (Loaded){header->start, mapping->end, header->inode,
-                                         loadable_at(space, tid, header)});
+        else if (!loaded.count || header->start >= array_last(&loaded).end)
+            array_push(&loaded, (Loaded){header->start, mapping->end, header->inode, loadable});
     }
     space->version += !same_loaded(&loaded, &space->loaded);
     array_free(&space->loaded);
@@ -52,8 +55,7 @@ Position space_position(Space *space, uint64_t address) {
     array_each(loaded, &space->loaded) {
         if (address < loaded->start || address >= loaded->end) continue;
         loadable = loaded->loadable;
-        if (loadable != GENERATED_CODE)
-            address += space->code->loadables.at[loadable].image.base - loaded->start;
+        address += space->code->loadables.at[loadable].image.base - loaded->start;
         break;
     }
     Id routine = code_routine(space->code, loadable, address);

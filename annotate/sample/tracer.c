@@ -16,12 +16,9 @@ static void abandon_seize(int signal) {
     siglongjmp(escape, signal);
 }
 
-static int seize(pid_t tid) {
-    return ptrace(PTRACE_SEIZE, tid, NULL, NULL) == 0 ? 0 : errno;
-}
-
-// PTRACE_SEIZE waits for an exec to finish, and an exec waits for us to reap the threads that we
-// hold. The kernel restarts the call after any handler, so only a jump breaks the deadlock.
+// PTRACE_SEIZE waits for an exec to finish, and an exec waits for us to reap the traced threads
+// that it has killed, even one that we tried to release. The kernel restarts the call after any
+// handler, so only a jump breaks the deadlock.
 static int seize_unless_event(pid_t tid) {
     sigset_t child;
     sigemptyset(&child);
@@ -31,17 +28,16 @@ static int seize_unless_event(pid_t tid) {
     volatile int error = EAGAIN;
     if (sigsetjmp(escape, true) == 0) {
         sigprocmask(SIG_UNBLOCK, &child, NULL);
-        error = seize(tid);
+        error = ptrace(PTRACE_SEIZE, tid, NULL, NULL) == 0 ? 0 : errno;
         sigprocmask(SIG_BLOCK, &child, NULL);
     }
     sigaction(SIGCHLD, &before, NULL);
     return error;
 }
 
-int tracer_request_stop(pid_t tid, bool others_held) {
-    int error = others_held ? seize_unless_event(tid) : seize(tid);
-    if (error && error != EAGAIN) return error;
-    // After a jump, this tells whether the thread was seized.
+int tracer_request_stop(pid_t tid) {
+    int error = seize_unless_event(tid);
+    // It may be ours despite an error: after a jump, or if exec renumbered a thread that we seized.
     return ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) == 0 ? 0 : error;
 }
 

@@ -20,8 +20,7 @@ typedef struct {
 } TraceEvent;
 
 // Asks a thread to stop, and returns 0 or an errno. EAGAIN means: fetch events, then try again.
-// `others_held` says that earlier requests have not yet been released.
-int tracer_request_stop(pid_t tid, bool others_held);
+int tracer_request_stop(pid_t tid);
 
 // Fetches, without waiting, a stop or the end of a traced thread or of a child process.
 bool tracer_next_event(TraceEvent *event);

@@ -69,9 +69,8 @@ static void describe_space(Unwinder *unwinder) {
     unwinder->dwfl = dwfl_begin(&files);
     unwinder->version = space->version;
     array_each(loaded, &space->loaded) {
-        if (loaded->loadable != GENERATED_CODE)
-            code_report(unwinder->dwfl, &space->code->loadables.at[loaded->loadable], loaded->start,
-                        loaded->end);
+        code_report(unwinder->dwfl, &space->code->loadables.at[loaded->loadable], loaded->start,
+                    loaded->end);
     }
     dwfl_report_end(unwinder->dwfl, NULL, NULL);
     dwfl_attach_state(unwinder->dwfl, NULL, unwinder->snapshot->tid, &threads, unwinder);
@@ -240,6 +239,10 @@ const Backtrace *unwind(Unwinder *unwinder, const Snapshot *snapshot) {
     bool stuck = !trace->whole && trace->frames.count && trace->frames.count < DEEPEST_STACK;
     if (stuck && !(registers.known >> CPU_FP & 1))
         walk_with_found_frame_pointer(unwinder, registers, kept);
+    if (stuck && registers.newborn) { // clone has no unwind tables where its child starts
+        trace->frames.count = 1;
+        trace->whole = true;
+    }
     drop_signal_trampolines(trace, kept);
     return trace;
 }

@@ -116,6 +116,9 @@ class Shapes(SamplingCase):
         self.assertGreater(cut, samples * 0.8)
         self.assertIn("cut", self.annotate(*self.profiles()))
 
+    def test_code_mapped_a_second_time(self):
+        self.assertShare(self.shape("remapped"), ("main", "remapped", "[generated]"), 100)
+
     def test_libraries_that_take_each_others_place(self):
         names = "first_plugin", "other_plugin"
         libraries = [
@@ -134,6 +137,8 @@ class Shapes(SamplingCase):
     def test_threads_that_live_for_less_than_a_period(self):
         stacks = self.shape("many_threads")
         self.assertGreater(cost_under(stacks, "brief", "compute"), 0.5 * sum(stacks.values()))
+        samples, cut = self.record("samples 0")
+        self.assertLess(cut, samples / 50)
         roots = re.findall("^#:t ", self.profiles()[0].read_text(), re.M)
         self.assertLessEqual(len(roots), 502)
 
@@ -141,7 +146,7 @@ class Shapes(SamplingCase):
         self.assertShare(self.shape("leader_exits"), ("outlive", "compute"), 100)
 
     def test_exec_from_a_thread_among_busy_ones(self):
-        stacks = self.sample("--frequency=5000", self.build("shapes.c"), "exec_from_thread", 40)
+        stacks = self.sample("--frequency=5000", self.build("shapes.c"), "exec_from_thread", 100)
         self.assertAlmostEqual(cost_under(stacks, "main", "compute"), 300000, delta=100000)
 
     def test_ways_to_link(self):

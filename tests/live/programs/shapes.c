@@ -4,6 +4,7 @@
 #include "work.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -83,6 +84,19 @@ static void generated(void) {
     while (!has_used(0.2)) ((void (*)(long))page)(1000000);
 }
 
+SEPARATE static void count_down(long rounds) {
+    while (rounds--) __asm__ volatile("");
+}
+
+// Runs this program's own code from a second mapping of its file, as V8 does.
+static void remapped(void) {
+    extern const char __executable_start[]; // NOLINT(bugprone-reserved-identifier,cert-dcl*)
+    size_t offset = (const char *)count_down - __executable_start;
+    char *copy = mmap(NULL, 8192, PROT_READ | PROT_EXEC, MAP_PRIVATE,
+                      open("/proc/self/exe", O_RDONLY), (off_t)(offset / 4096 * 4096));
+    while (!has_used(0.2)) ((void (*)(long))(copy + offset % 4096))(1000000);
+}
+
 static void plugins(void) {
     for (char **path = arguments; *path; path++) {
         void *library = dlopen(*path, RTLD_NOW);
@@ -126,14 +140,14 @@ static void leader_exits(void) {
 }
 
 static void *spin_for_ever(void *unused) {
-    for (;;) spin(100000);
+    for (;; sched_yield()) spin(20000);
     return unused;
 }
 
 static void *replace(void *unused) {
     char left[16];
     snprintf(left, sizeof left, "%ld", strtol(arguments[0], NULL, 10) - 1);
-    compute(0.002);
+    spin(200000);
     execl(arguments[-2], arguments[-2], left[0] == '0' ? "sleep_and_compute" : "exec_from_thread",
           left, NULL);
     return unused;
@@ -159,9 +173,9 @@ int main(int argc, char **argv) {
         const char *name;
         void (*run)(void);
     } shapes[] = {
-        SHAPE(sleep_and_compute), SHAPE(in_handler),       SHAPE(recursion), SHAPE(coroutine),
-        SHAPE(generated),         SHAPE(plugins),          SHAPE(forked),    SHAPE(many_threads),
-        SHAPE(leader_exits),      SHAPE(exec_from_thread), SHAPE(timed_wait)};
+        SHAPE(sleep_and_compute), SHAPE(in_handler),       SHAPE(recursion),  SHAPE(coroutine),
+        SHAPE(generated),         SHAPE(plugins),          SHAPE(forked),     SHAPE(many_threads),
+        SHAPE(leader_exits),      SHAPE(exec_from_thread), SHAPE(timed_wait), SHAPE(remapped)};
     arguments = argv + 2;
     say_ready();
     for (size_t i = 0; argc > 1 && i < sizeof shapes / sizeof *shapes; i++) {
