@@ -52,7 +52,7 @@ typedef struct {
 typedef ARRAY(NodeChange) TreeChanges;
 
 /* Both call trees merged, whole. */
-TreeChanges tree_changes(const Comparison *comparison, bool inverted);
+TreeChanges tree_changes(const Comparison *comparison);
 
 /* How much a stack matters, given the top-down node at which it ends. */
 typedef Cost StackWeight(const NodeChange *end);

@@ -235,7 +235,7 @@ void compare_tree(const Comparison *comparison) {
     static const Column columns[] = {CHANGE_COLUMNS, {"function", .cut = CUT_START, .least = 20}};
     const Report *report = comparison->side[AFTER];
     bool inverted = report->options->inverted;
-    TreeChanges whole = tree_changes(comparison, false);
+    TreeChanges whole = tree_changes(comparison);
     TreeLimits limits = {least_change(comparison, usual_tree_threshold),
                          report_top(report, TREE_ROWS),
                          .libraries = inverted || report->options->threshold >= 0};

@@ -21,13 +21,13 @@ static void merge_side(TreeChanges *merged, Map *children, const Tree *tree, con
     free(node_of);
 }
 
-TreeChanges tree_changes(const Comparison *comparison, bool inverted) {
+TreeChanges tree_changes(const Comparison *comparison) {
     TreeChanges merged = {0};
     Map children = {0};
     array_push(&merged, (NodeChange){.routine = NONE, .parent = NONE});
     for (Side side = BEFORE; side < SIDES; side++) {
         /* Whole, since a node that only one side had pruned would look added or removed. */
-        Tree tree = tree_build(comparison->side[side]->profile, (TreeShape){.inverted = inverted});
+        Tree tree = tree_build(comparison->side[side]->profile, (TreeShape){0});
         merge_side(&merged, &children, &tree, comparison->routine_of[side], side);
         array_free(&tree);
     }

@@ -29,12 +29,8 @@ static Id *depth_first_places(const TreeChanges *tree, const Ids *kept) {
     return place;
 }
 
-static void add_top_down(Flame *flame, const Comparison *comparison, const TreeChanges *tree) {
-    Cost *widths = allocate(tree->count, sizeof *widths);
-    for (size_t i = tree->count; i--;) {
-        widths[i] += larger_self(&tree->at[i]);
-        if (i) widths[tree->at[i].parent] += widths[i];
-    }
+static void add_boxes(Flame *flame, const Comparison *comparison, const TreeChanges *tree,
+                      Cost *widths) {
     Ids kept = {0};
     for (Id i = 0; i < tree->count; i++)
         if (i == 0 || (widths[i] && widths[i] >= flame->left_out_below)) array_push(&kept, i);
@@ -54,110 +50,29 @@ static void add_top_down(Flame *flame, const Comparison *comparison, const TreeC
                        .after = node->inclusive[AFTER]};
     }
     free(places);
-    free(widths);
     array_free(&kept);
 }
 
-/* A whole inverted tree has a node for every frame of every stack. So stacks climb towards the root
- * in groups, one for each box, and a group that is too narrow stops. */
-
-typedef struct {
-    Id leaf, next; /* nodes: where the stack ends, and the next frame upwards, or the root */
-} Climber;
-
-typedef struct {
-    FlameBox box;
-    size_t first, count; /* among the climbers */
-} Group;
-
-typedef struct {
-    const Comparison *comparison;
-    const NodeChange *nodes;
-    ARRAY(Climber) climbers;
-    Climber *spare;
-    ARRAY(Group) waiting, parts;
-    Id *part_of_routine;
-} Inverter;
-
-static Group *part_for(Inverter *inverter, const NodeChange *frame) {
-    Id *part = &inverter->part_of_routine[frame->routine];
-    if (*part >= inverter->parts.count) {
-        *part = inverter->parts.count;
-        array_push(&inverter->parts,
-                   (Group){.box.shown = routine_shown(inverter->comparison, frame->routine, true)});
+static void add_top_down(Flame *flame, const Comparison *comparison, const TreeChanges *tree) {
+    Cost *widths = allocate(tree->count, sizeof *widths);
+    for (size_t i = tree->count; i--;) {
+        widths[i] += larger_self(&tree->at[i]);
+        if (i) widths[tree->at[i].parent] += widths[i];
     }
-    return &inverter->parts.at[*part];
+    add_boxes(flame, comparison, tree, widths);
+    free(widths);
 }
 
-static void count_stack(FlameBox *box, const NodeChange *leaf) {
-    box->width += larger_self(leaf);
-    box->before += leaf->self[BEFORE];
-    box->after += leaf->self[AFTER];
-}
-
-/* Splits a group into `parts`, by the next frame of each stack. */
-static void split_group(Inverter *inverter, Group *group) {
-    Climber *climbers = inverter->climbers.at + group->first;
-    size_t count = 0, first = group->first;
-    inverter->parts.count = 0;
-    for (size_t i = 0; i < group->count; i++) {
-        const NodeChange *leaf = &inverter->nodes[climbers[i].leaf];
-        const NodeChange *frame = &inverter->nodes[climbers[i].next];
-        if (frame->parent == NONE) {
-            group->box.self += larger_self(leaf);
-            continue;
-        }
-        Group *part = part_for(inverter, frame);
-        count_stack(&part->box, leaf);
-        part->box.shown.inlined &= frame->inlined;
-        part->count++;
-        inverter->spare[count++] = climbers[i];
-    }
-    array_each(part, &inverter->parts) part->first = first += part->count;
-    for (size_t i = 0; i < count; i++) {
-        const NodeChange *frame = &inverter->nodes[inverter->spare[i].next];
-        inverter->climbers.at[--part_for(inverter, frame)->first] =
-            (Climber){inverter->spare[i].leaf, frame->parent};
-    }
-    for (size_t i = 0; i < count; i++)
-        inverter->part_of_routine[inverter->nodes[inverter->spare[i].next].routine] = NONE;
-}
-
-static int narrower_first(const void *left, const void *right, void *unused) {
-    (void)unused;
-    const Group *a = left, *b = right;
-    return a->box.width != b->box.width ? ORDER(a->box.width, b->box.width)
-                                        : ORDER(b->first, a->first);
-}
-
-static void add_inverted(Flame *flame, const Comparison *comparison, const TreeChanges *tree,
+static void add_inverted(Flame *flame, const Comparison *comparison, const TreeChanges *top_down,
                          size_t most_boxes) {
-    Inverter inverter = {comparison, tree->at, .spare = allocate(tree->count, sizeof(Climber)),
-                         .part_of_routine = allocate_ids(comparison->routines.count)};
-    Group all = {.box.shown = routine_shown(comparison, NONE, false)};
-    array_reserve(&inverter.climbers, tree->count);
-    for (Id id = 0; id < tree->count; id++) {
-        count_stack(&all.box, &tree->at[id]);
-        if (larger_self(&tree->at[id])) inverter.climbers.at[all.count++] = (Climber){id, id};
-    }
-    if (flame->left_out_below < all.box.width / most_boxes)
-        flame->left_out_below = all.box.width / most_boxes;
-    array_push(&inverter.waiting, all);
-    while (inverter.waiting.count) {
-        Group group = inverter.waiting.at[--inverter.waiting.count];
-        split_group(&inverter, &group);
-        array_push(&flame->boxes, group.box);
-        array_sort(&inverter.parts, narrower_first, NULL);
-        array_each(part, &inverter.parts) {
-            part->box.depth = group.box.depth + 1;
-            if (part->box.width >= flame->left_out_below) array_push(&inverter.waiting, *part);
-        }
-    }
-    array_free(&inverter.climbers);
-    array_free(&inverter.waiting);
-    array_free(&inverter.parts);
-    free(inverter.spare);
-    free(inverter.part_of_routine);
+    Cost least = (comparison->total[BEFORE] / 2 + comparison->total[AFTER] / 2) / most_boxes;
+    if (flame->left_out_below < least) flame->left_out_below = least;
+    TreeChanges tree = inverted_changes(comparison, top_down, larger_self, flame->left_out_below);
+    Cost *widths = allocate(tree.count, sizeof *widths);
+    for (size_t i = 0; i < tree.count; i++) widths[i] = tree.at[i].weight;
+    add_boxes(flame, comparison, &tree, widths);
+    free(widths);
+    array_free(&tree);
 }
 
 Flame flame_compare(const Comparison *comparison, const TreeChanges *tree, FlameShape shape) {

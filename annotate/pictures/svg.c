@@ -196,7 +196,7 @@ int view_svg(const Report *report) {
 
 void compare_svg(const Comparison *comparison) {
     const Report *report = comparison->side[AFTER];
-    TreeChanges tree = tree_changes(comparison, false);
+    TreeChanges tree = tree_changes(comparison);
     Flame flame = flame_compare(comparison, &tree, shape_for(report));
     array_free(&tree);
     Remarks remarks = comparison_remarks(comparison);

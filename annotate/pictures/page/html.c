@@ -157,7 +157,7 @@ void compare_html(const Comparison *comparison) {
             "\"note\":\"\",\"scopes\":[{\"id\":\"\",\"name\":\"\",\"before\":%" PRIu64 ",",
             comparison->total[BEFORE]);
     page_put_change_tables(&page, comparison);
-    TreeChanges tree = tree_changes(comparison, false);
+    TreeChanges tree = tree_changes(comparison);
     page_take_flame(&page, "topDown", flame_compare(comparison, &tree, page_flame_shape(false, 1)));
     page_take_flame(&page, "inverted", flame_compare(comparison, &tree, page_flame_shape(true, 1)));
     array_free(&tree);
