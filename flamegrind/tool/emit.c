@@ -157,11 +157,11 @@ static IRExpr *follow_cached_edge(IRSB *out, IRExpr *context, const Site *site, 
     IRExpr *offset = compute(out, Iop_And64, shift(out, Iop_Shr64, hash, EDGE_HASH_SHIFT - 3),
                              ir_word((COUNT_OF(edge_cache) - 1) << 3));
     IRExpr *edge = load(out, offset, (uintptr_t)edge_cache);
-    increment(out, edge, offsetof(Edge, count));
-    put(out, REGISTER(context), load(out, edge, offsetof(Edge, to)));
-    IRExpr *difference =
-        compute(out, Iop_Or64, compute(out, Iop_Xor64, key, load(out, edge, offsetof(Edge, key))),
-                compute(out, Iop_Xor64, target, load(out, edge, offsetof(Edge, target))));
+    increment(out, edge, (uintptr_t)&no_edge.count);
+    put(out, REGISTER(context), load(out, edge, (uintptr_t)&no_edge.to));
+    IRExpr *difference = compute(
+        out, Iop_Or64, compute(out, Iop_Xor64, key, load(out, edge, (uintptr_t)&no_edge.key)),
+        compute(out, Iop_Xor64, target, load(out, edge, (uintptr_t)&no_edge.target)));
     return compare(out, Iop_CmpNE64, difference, ir_word(0));
 }
 

@@ -55,7 +55,7 @@ void helper_local_call(Guest *guest, Site *site) {
 }
 
 static void take_back_count(const Context *from, const Site *site, Address target) {
-    (*edge_cache_entry(edge_key(from, site), target))->count--;
+    edge_cache_get(edge_key(from, site), target)->count--;
 }
 
 void helper_computed_call(Guest *guest, Site *site, Address target) {

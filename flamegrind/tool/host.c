@@ -131,11 +131,13 @@ uint64_t host_ticks(void) {
 
 /* The rate is fixed when first needed, so that a profile's figures agree with each other. */
 uint64_t host_microseconds(uint64_t ticks) {
-    static double rate;
-    if (rate == 0)
-        rate = (double)(wall_microseconds() - first_microseconds) /
-               (double)(cpu_ticks() - first_ticks);
-    return (int64_t)ticks > 0 ? (uint64_t)((double)ticks * rate) : 0;
+    typedef unsigned __int128 Wide;
+    static uint64_t rate; /* with 32 bits of fraction */
+    if (!rate) {
+        Wide microseconds = wall_microseconds() - first_microseconds;
+        rate = (uint64_t)((microseconds << 32) / (cpu_ticks() - first_ticks + 1));
+    }
+    return (int64_t)ticks > 0 ? (uint64_t)((Wide)ticks * rate >> 32) : 0;
 }
 
 Cursor host_map_file(const char *path) {

@@ -36,7 +36,6 @@ static void start(void) {
     host_start();
     options_finish();
     dump_start();
-    edge_cache_clear();
     threads_start();
     is_counting = options.counts_at_start;
     clock_is_running = options.has_timeline;

@@ -5,10 +5,12 @@
 
 size_t context_budget = (size_t)1 << 30, context_memory;
 bool context_budget_was_reached;
-Edge *edge_cache[1 << EDGE_CACHE_BITS];
+Edge no_edge;
+uint64_t edge_cache[1 << EDGE_CACHE_BITS];
 
-/* Matches nothing, as no context's key is 0. */
-static Edge no_edge;
+/* Which stretches of the cache may have entries, so that clearing touches no others. */
+enum { STRETCH = 512 };
+static bool is_stretch_used[COUNT_OF(edge_cache) / STRETCH];
 
 static void account(Tree *tree) {
     size_t bytes = tree->arena.size + LIST_BYTES(tree->contexts) + LIST_BYTES(tree->edges) +
@@ -57,9 +59,17 @@ Tree *tree_new(bool muted) {
     return tree;
 }
 
+static size_t cache_index(uint64_t key, Address target) {
+    return ((key ^ target) * EDGE_HASH_FACTOR >> EDGE_HASH_SHIFT) % COUNT_OF(edge_cache);
+}
+
+Edge *edge_cache_get(uint64_t key, Address target) {
+    return (Edge *)((uintptr_t)&no_edge + edge_cache[cache_index(key, target)]);
+}
+
 static void uncache(const Edge *edge) {
-    Edge **entry = edge_cache_entry(edge->key, edge->target);
-    if (*entry == edge) *entry = &no_edge;
+    if (edge->target && edge_cache_get(edge->key, edge->target) == edge)
+        edge_cache[cache_index(edge->key, edge->target)] = 0;
 }
 
 void tree_release(Tree *tree) {
@@ -116,13 +126,20 @@ Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how) {
 }
 
 void edge_cache_put(Edge *edge, Address target) {
+    if (!target) return;
     uncache(edge);
     edge->target = target;
-    *edge_cache_entry(edge->key, target) = edge;
+    size_t index = cache_index(edge->key, target);
+    edge_cache[index] = (uintptr_t)edge - (uintptr_t)&no_edge;
+    is_stretch_used[index / STRETCH] = true;
 }
 
 void edge_cache_clear(void) {
-    for (size_t i = 0; i < COUNT_OF(edge_cache); i++) edge_cache[i] = &no_edge;
+    for (size_t i = 0; i < COUNT_OF(is_stretch_used); i++) {
+        if (is_stretch_used[i])
+            __builtin_memset(&edge_cache[i * STRETCH], 0, STRETCH * sizeof *edge_cache);
+        is_stretch_used[i] = false;
+    }
 }
 
 void context_add_wait(Tree *tree, Context *context, Site *site, uint64_t ticks) {

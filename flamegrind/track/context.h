@@ -98,13 +98,12 @@ static inline uint64_t edge_key(const Context *from, const Site *site) {
 Edge *edge_find(Tree *tree, Context *from, Site *site, const Function *callee, How how);
 Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how);
 
-/* Generated code looks edges up here. No entry is NULL once edge_cache_clear has run. */
-enum { EDGE_CACHE_BITS = 16, EDGE_HASH_FACTOR = 0x61C88647, EDGE_HASH_SHIFT = 22 };
-extern Edge *edge_cache[1 << EDGE_CACHE_BITS];
-static inline Edge **edge_cache_entry(uint64_t key, Address target) {
-    uint64_t hash = (key ^ target) * EDGE_HASH_FACTOR >> EDGE_HASH_SHIFT;
-    return &edge_cache[hash & (COUNT_OF(edge_cache) - 1)];
-}
+/* Generated code looks edges up here. An entry is the distance from `no_edge`, which matches
+ * nothing, so the cache starts empty and costs no memory until it is used. */
+enum { EDGE_CACHE_BITS = 18, EDGE_HASH_FACTOR = 0x61C88647, EDGE_HASH_SHIFT = 22 };
+extern Edge no_edge;
+extern uint64_t edge_cache[1 << EDGE_CACHE_BITS];
+Edge *edge_cache_get(uint64_t key, Address target);
 /* An edge is cached under one target at most. */
 void edge_cache_put(Edge *edge, Address target);
 void edge_cache_clear(void);

@@ -86,7 +86,7 @@ Landing find_landing(const Thread *thread, Place at, Arrival arrival) {
     Stack *current = thread->stack;
     Search search = {.at = at, .arrival = arrival};
     consider(&search, current);
-    if (search.fit < FITS_RETURN) consider_suspended(&search, thread);
+    if (search.fit < FITS_RETURN && stacks_latest()) consider_suspended(&search, thread);
     if (search.fit) return search.best;
 
     if (!current->is_unsettled) {

@@ -211,7 +211,6 @@ int main(int argc, char **argv) {
             function_new(&object, (uint64_t)(i + 1) * FUNCTION_SIZE, FUNCTION_SIZE, NULL);
     regions[0] = region_named("first");
     regions[1] = region_named("second");
-    edge_cache_clear();
     timeline.budget = 64 << 10;
     timeline_turn(clock_is_running = true);
 
