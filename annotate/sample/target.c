@@ -105,7 +105,8 @@ void target_update(Target *target, uint64_t since) {
     }
     size_t kept = 0;
     array_each(process, &target->processes) {
-        if ((*process)->threads.count)
+        // In the middle of exec, a process can seem to have no thread.
+        if ((*process)->threads.count || !process_has_ended((*process)->pid))
             target->processes.at[kept++] = *process;
         else
             close_process(target, *process);

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sample/tracer.h"
 
-#include "sample/procfs.h"
-
 #include <errno.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 static sigjmp_buf escape;
 
@@ -38,7 +35,7 @@ static int seize_unless_event(pid_t tid) {
 int tracer_request_stop(pid_t tid) {
     int error = seize_unless_event(tid);
     // It may be ours despite an error: after a jump, or if exec renumbered a thread that we seized.
-    return ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) == 0 ? 0 : error;
+    return tracer_holds(tid) ? 0 : error;
 }
 
 bool tracer_next_event(TraceEvent *event) {
@@ -60,7 +57,8 @@ bool tracer_next_event(TraceEvent *event) {
 }
 
 bool tracer_holds(pid_t tid) {
-    return process_status_number(tid, "TracerPid") == getpid();
+    // Asking again also stops a thread of ours to which exec has given this number.
+    return ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) == 0;
 }
 
 void tracer_release(const TraceEvent *stop) {
