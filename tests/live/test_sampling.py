@@ -2,14 +2,21 @@
 """Sampled profiles say what the program did."""
 
 import json
+import os
 import re
 import shutil
+from pathlib import Path
 
 from live import LiveCase, cost_under
 from support import TESTS, needs
 
 # 2,000 samples put five points at five standard errors.
 SECONDS, OFTEN = 1, "--frequency=2000"
+
+
+def cores_are_crowded():
+    runnable = int(re.search(r"procs_running (\d+)", Path("/proc/stat").read_text())[1])
+    return runnable > len(os.sched_getaffinity(0))
 
 
 class SamplingCase(LiveCase):
@@ -75,7 +82,10 @@ class Shares(SamplingCase):
         self.check_split("split.rs", "one", True)
 
     def test_work_in_bursts(self):
-        stacks = self.sample(OFTEN, self.build("split.c"), "bursts", SECONDS)
+        binary, crowded = self.build("split.c"), cores_are_crowded()
+        stacks = self.sample(OFTEN, binary, "bursts", SECONDS)
+        if crowded or cores_are_crowded():
+            self.skipTest("needs a free core: without one, shares within short bursts are skewed")
         light, heavy = cost_under(stacks, "light"), cost_under(stacks, "heavy")
         self.assertAlmostEqual(100 * light / (light + heavy), 25, delta=5)
 
