@@ -12,6 +12,8 @@ from support import TESTS, needs
 
 # 2,000 samples put five points at five standard errors.
 SECONDS, OFTEN = 1, "--frequency=2000"
+# On a crowded machine, the programs are often preempted where they read the clock.
+CLOCK_SHARE = 15
 
 
 def cores_are_crowded():
@@ -48,8 +50,10 @@ class Shares(SamplingCase):
             self.run_command(flamegrind, "--sample", OFTEN, *program, **user)
         stacks = self.stacks(*self.profiles())
         root = "worker" if mode in ("threads", "crowd") else "main"
-        self.assertShare(stacks, (root, "light", "spin"), 25)
-        self.assertShare(stacks, (root, "heavy", "spin"), 75)
+        self.assertShare(stacks, (root, "spin"), 100, delta=CLOCK_SHARE)
+        work = {stack: cost for stack, cost in stacks.items() if cost_under({stack: 1}, "spin")}
+        self.assertShare(work, (root, "light", "spin"), 25)
+        self.assertShare(work, (root, "heavy", "spin"), 75)
         samples, cut, frequency = self.record("sampled")
         self.assertLess(cut, samples / 100)
         self.assertEqual(frequency, 2000)
@@ -163,7 +167,8 @@ class Shapes(SamplingCase):
         for flags in ["-static"], ["-no-pie"], ["-Wl,-z,noseparate-code"], ["-Wl,--build-id=none"]:
             with self.subTest(flags):
                 stacks = self.sample(self.build("split.c", *flags), "one", 0.2)
-                self.assertShare(stacks, ("_start", "main", "spin"), 100)
+                self.assertShare(stacks, ("_start",), 100)
+                self.assertShare(stacks, ("_start", "main", "spin"), 100, delta=CLOCK_SHARE)
 
     def test_stripped_functions_are_named_by_their_start(self):
         binary = self.build("split.c")
@@ -173,7 +178,7 @@ class Shapes(SamplingCase):
             for name in ("main", "spin")
         )
         self.run_command("strip", binary)
-        self.assertShare(self.sample(binary, "one", 0.2), (main, spin), 100)
+        self.assertShare(self.sample(binary, "one", 0.2), (main, spin), 100, delta=CLOCK_SHARE)
 
     def test_binaries_deleted_since_they_were_loaded(self):
         library = self.build("plugin.c", "-shared", "-fPIC", name="plugin.so")
