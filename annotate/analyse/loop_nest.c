@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/loop_nest.h"
 
-enum { DEEPEST_LOOP = 24 };
+enum { DEEPEST_LOOP = 24, STRAYS_ONE_IN = 4 };
 
 typedef struct {
     const Profile *profile;
@@ -18,12 +18,31 @@ typedef struct {
     const Id *first, *end;
 } Members;
 
-/* The frame of the innermost inlined call, or of the machine function, that holds every node. */
+static bool lies_in(const Nest *nest, Id node, Id frame) {
+    uint32_t depth = nest->profile->frames.at[frame].depth;
+    Id shared = frames_in_common(nest->profile, frame, nest->graph->nodes.at[node].frame);
+    return nest->profile->frames.at[shared].depth == depth;
+}
+
+/* The frame of the innermost inlined call, or of the machine function, that holds the loop. A few
+ * of its caller's instructions, or padding, may lie in a loop of yours, but never a branch. */
 static Id common_frame(const Nest *nest, Members members, Id head) {
-    Id common = nest->graph->nodes.at[head].frame;
+    const Profile *profile = nest->profile;
+    Id of_all = nest->graph->nodes.at[head].frame, of_branches = NONE;
+    for (const Id *node = members.first; node < members.end; node++) {
+        Id frame = nest->graph->nodes.at[*node].frame;
+        of_all = frames_in_common(profile, of_all, frame);
+        if (nest->graph->ends[*node])
+            of_branches =
+                of_branches == NONE ? frame : frames_in_common(profile, of_branches, frame);
+    }
+    if (of_branches == NONE ||
+        !profile->functions.at[profile->frames.at[of_branches].function].mine)
+        return of_all;
+    ptrdiff_t strays = 0;
     for (const Id *node = members.first; node < members.end; node++)
-        common = frames_in_common(nest->profile, common, nest->graph->nodes.at[*node].frame);
-    return common;
+        strays += !lies_in(nest, *node, of_branches);
+    return strays * STRAYS_ONE_IN <= members.end - members.first ? of_branches : of_all;
 }
 
 static Id line_at_depth(const Nest *nest, Id node, uint32_t depth) {
@@ -44,7 +63,8 @@ static void locate(const Nest *nest, Members members, Id head, Loop *loop) {
     for (const Id *node = members.first; node < members.end; node++) {
         Id line = line_at_depth(nest, *node, frame->depth);
         char end = nest->graph->ends[*node];
-        if (lines[line].file != file || !lines[line].number) continue;
+        if (lines[line].file != file || !lines[line].number || !lies_in(nest, *node, common))
+            continue;
         if (lines[line].number > last) last = lines[line].number;
         if (end && end != 'k' && (first == NONE || lines[line].number < lines[first].number))
             first = line;
@@ -61,16 +81,19 @@ static void locate(const Nest *nest, Members members, Id head, Loop *loop) {
 }
 
 /* A loop that tests before its body runs its head once more than it iterates. This counts the
- * exits from such a test: one that follows the head directly, on the loop's own first line. */
+ * exits from such a test: one that follows the head directly, on the loop's own first line.
+ * One instruction of the body may have been moved before it. */
 static uint64_t exits_before_body(const Nest *nest, Members members, Id head, const Loop *loop) {
     uint32_t depth = nest->profile->frames.at[common_frame(nest, members, head)].depth;
     bool one_line = loop->last_line == nest->profile->lines.at[loop->line].number;
     if (one_line && !nest->unoptimised) return 0;
     Id node = head;
+    unsigned strays = 0;
     for (const Id *step = members.first; step < members.end; step++) {
         uint64_t exits = 0;
         Id next = NONE, line = line_at_depth(nest, node, depth);
-        if (line != loop->line && nest->profile->lines.at[line].number) return 0;
+        bool is_elsewhere = line != loop->line && nest->profile->lines.at[line].number;
+        if (is_elsewhere && (nest->graph->ends[node] || ++strays > 1)) return 0;
         each_member(id, &nest->leaving, node) {
             const FlowEdge *edge = &nest->graph->edges.at[*id];
             if (nest->loop_of[edge->to] != nest->loop_of[head])

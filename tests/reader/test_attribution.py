@@ -231,6 +231,14 @@ class Loops(Built):
         for level in ("-O0", "-O2"):
             self.check("clang", level)
 
+    @needs("gcc", "clang")
+    def test_stray_instructions_do_not_move_or_lengthen_a_loop(self):
+        for compiler in ("clang -O1", "gcc -Os -fno-inline"):
+            report = self.build("strays.c", f"{compiler} -g strays.c -o app")
+            loops = {row["line"]: row for row in report["loops"] if "strays.c" in row["file"]}
+            seen = [loops[self.line(mark)[1]]["iterations"] for mark in ("ROWS", "COLUMNS")]
+            self.assertEqual(seen, [2000, 600000], compiler)
+
     @needs("gcc", "objdump")
     def test_machine_code_has_counts_and_source(self):
         report = self.build("loops.c", "gcc -O1 -g loops.c -o app")
