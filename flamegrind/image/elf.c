@@ -100,7 +100,9 @@ static ElfFile open_by_build_id(const char *root, Cursor id) {
         if (i == 0) append(&path, "/", 1);
     }
     append(&path, ".debug", SIZE_MAX);
-    return elf_open(path.text);
+    ElfFile debug = elf_open(path.text);
+    debug.is_packaged = debug.bytes.at != NULL;
+    return debug;
 }
 
 static uint32_t checksum(Cursor bytes) {

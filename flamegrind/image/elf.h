@@ -13,6 +13,7 @@ typedef struct ElfFile {
     const Elf64_Phdr *segments;
     size_t section_count, segment_count;
     Cursor section_names;
+    bool is_packaged; /* a debug file from a build-id directory, where every reader can find it */
 } ElfFile;
 
 ElfFile elf_open(const char *path);

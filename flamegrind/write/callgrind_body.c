@@ -8,6 +8,7 @@ typedef struct Position {
 
 typedef struct BodyWriter {
     Output *out;
+    Tally *tally;
     Dialect dialect;
     const Object *object;
     const SourceFile *file, *function_file;
@@ -56,10 +57,12 @@ static void put_object(BodyWriter *writer, const char *key, Object *object) {
 }
 
 static void put_file(BodyWriter *writer, const char *key, SourceFile *file) {
-    if (file)
-        put_name(writer, key, file->label.number, &file->label.is_named, file_name, file);
-    else
+    if (!file) {
         put_unknown(writer, key);
+        return;
+    }
+    tally_number_file(writer->tally, file);
+    put_name(writer, key, file->label.number, &file->label.is_named, file_name, file);
 }
 
 static void put_function(BodyWriter *writer, const char *key, const Function *function) {
@@ -172,7 +175,7 @@ static void write_function(BodyWriter *writer, const Function *function) {
 }
 
 void write_callgrind_body(Output *out, Tally *tally, Dialect dialect) {
-    BodyWriter writer = {.out = out, .dialect = dialect};
+    BodyWriter writer = {.out = out, .tally = tally, .dialect = dialect};
     for (size_t i = 0; i < tally->functions.count; i++)
         write_function(&writer, tally->functions.items[i]);
     if (tally->shortened.totals) write_function(&writer, &tally->shortened);

@@ -6,7 +6,8 @@ enum { TRIPLES_PER_RECORD = 64 };
 
 typedef struct CodeWriter {
     Output *out;
-    uint32_t serial, objects, files;
+    Tally *tally;
+    uint32_t objects;
     InstructionList instructions;
 } CodeWriter;
 
@@ -16,8 +17,8 @@ static void put_offset(Output *out, int64_t offset) {
 }
 
 static void write_object(CodeWriter *writer, Object *object) {
-    if (object->label.serial == writer->serial) return;
-    object->label = (Label){.serial = writer->serial, .number = ++writer->objects};
+    if (object->label.serial == writer->tally->serial) return;
+    object->label = (Label){.serial = writer->tally->serial, .number = ++writer->objects};
     Output *out = writer->out;
     put_text(out, cursor_left(object->build_id) ? "#:object " : "#:object -");
     for (const uint8_t *at = object->build_id.at; at < object->build_id.end; at++) {
@@ -30,8 +31,7 @@ static void write_object(CodeWriter *writer, Object *object) {
 }
 
 static void write_file(CodeWriter *writer, const LineRow *row) {
-    if (!row || row->file->label.serial == writer->serial) return;
-    row->file->label = (Label){.serial = writer->serial, .number = ++writer->files};
+    if (!row || !tally_number_file(writer->tally, row->file)) return;
     put_text(writer->out, "#:file");
     put_last_field(writer->out, row->file->path);
 }
@@ -44,7 +44,8 @@ static int64_t offset_of(const Function *function, const Instruction *instructio
 static void list_lines(CodeWriter *writer, const Function *function) {
     InstructionList *list = &writer->instructions;
     list->count = 0;
-    if (!object_has_lines(function->object)) return;
+    /* The C library's lines would be a quarter of a small profile, and the body has them too. */
+    if (function->object->debug.is_packaged || !object_has_lines(function->object)) return;
     tally_instructions(function, list);
     *LIST_ADD(*list) = (Instruction){.address = function->address};
     LIST_SORT(*list);
@@ -104,8 +105,8 @@ static void write_counters(Output *out, Tally *tally, const Function *function) 
     }
 }
 
-void write_code_records(Output *out, Tally *tally, uint32_t serial) {
-    CodeWriter writer = {.out = out, .serial = serial};
+void write_code_records(Output *out, Tally *tally) {
+    CodeWriter writer = {.out = out, .tally = tally};
     for (size_t i = 0; i < tally->functions.count; i++)
         function_will_run(tally->functions.items[i], 0, 1);
     for (size_t i = 0; i < tally->functions.count; i++) {

@@ -68,7 +68,6 @@ static void write_regions(Output *out, bool with_figures) {
 }
 
 Cost write_part(Output *out, const Part *part) {
-    static uint32_t serial;
     Tally tally = {0};
     tally_build(&tally, part->thread);
     Cost total = tally.total;
@@ -76,7 +75,7 @@ Cost write_part(Output *out, const Part *part) {
     write_header(out, part, total);
     write_run(out, part);
     write_regions(out, part->has_regions);
-    write_code_records(out, &tally, ++serial);
+    write_code_records(out, &tally);
     write_context_records(out, &tally);
     if (timeline.is_on) write_timeline_records(out, &tally, part->start_ticks);
     write_callgrind_body(out, &tally, part->dialect);

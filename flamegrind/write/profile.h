@@ -32,9 +32,8 @@ typedef struct Part {
 /* Returns the total that it wrote. */
 Cost write_part(Output *out, const Part *part);
 
-/* The pieces of a part, for write_part. Files and objects are numbered anew when `serial` changes.
- */
-void write_code_records(Output *out, Tally *tally, uint32_t serial);
+/* The pieces of a part, for write_part, in order. */
+void write_code_records(Output *out, Tally *tally);
 void write_context_records(Output *out, Tally *tally);
 void write_timeline_records(Output *out, const Tally *tally, uint64_t start_ticks);
 void write_callgrind_body(Output *out, Tally *tally, Dialect dialect);

@@ -201,6 +201,8 @@ static void sum_inclusive_costs(Tally *tally, ThreadTotals *thread) {
 }
 
 void tally_build(Tally *tally, const Thread *only) {
+    static uint32_t serial;
+    tally->serial = ++serial;
     tally->shortened = (Function){.symbol = "[shortened]"};
     for (size_t i = 0; i < known_threads.count; i++) {
         const Thread *thread = known_threads.items[i];
@@ -235,6 +237,12 @@ void tally_release(Tally *tally) {
     table_release(&tally->calls);
     table_release(&tally->waits);
     arena_release(&tally->arena);
+}
+
+bool tally_number_file(Tally *tally, SourceFile *file) {
+    if (file->label.serial == tally->serial) return false;
+    file->label = (Label){.serial = tally->serial, .number = ++tally->file_count};
+    return true;
 }
 
 const ThreadTotals *tally_thread(const Tally *tally, uint32_t number) {

@@ -62,11 +62,14 @@ typedef struct Tally {
     FunctionList functions; /* those in the file, in order */
     Function shortened;     /* the pseudo-function for gaps */
     Cost total;
+    uint32_t serial, file_count;
 } Tally;
 
 /* Of one thread, or with NULL of all. `tally` starts zeroed. */
 void tally_build(Tally *tally, const Thread *only);
 void tally_release(Tally *tally);
+/* Gives a file its number in this part. Returns whether it had none yet. */
+bool tally_number_file(Tally *tally, SourceFile *file);
 /* NULL if the thread with this number is not in the tally. */
 const ThreadTotals *tally_thread(const Tally *tally, uint32_t number);
 

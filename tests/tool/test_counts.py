@@ -21,9 +21,17 @@ class CountCase(ToolCase):
     def truth(self):
         if not (self.dir / "single_step").exists():
             self.build(HERE / "native" / "single_step.c", output="single_step")
-        trace = self.run_command("./single_step", "./app", status=None)
-        if trace.returncode == 1:
-            self.skipTest("this system does not allow ptrace")
+        # A busy hypervisor now and then lets two instructions pass in one step.
+        seen = set()
+        while True:
+            trace = self.run_command("./single_step", "./app", status=None)
+            if trace.returncode == 1:
+                self.skipTest("this system does not allow ptrace")
+            path = tuple(line.split()[1] for line in trace.stdout.splitlines())
+            if path in seen:
+                break
+            seen.add(path)
+            self.assertLess(len(seen), 10, "single-stepping does not repeat on this machine")
         listing = self.run_command("objdump", "-d", "app").stdout
         return Truth(self.run_command("nm", "-n", "app").stdout, listing, trace.stdout)
 
