@@ -110,7 +110,7 @@ void emit_count(IRSB *out, const Function *function, uint32_t slot) {
     increment(out, counter.base, counter.offset);
     if (counter.is_paged)
         call_helper(out, is_zero(out, counter.base), HELPER(helper_count),
-                    mkIRExprVec_2(IRExpr_GSPTR(), ir_word(slot)));
+                    mkIRExprVec_1(ir_word(slot)));
 }
 
 void emit_clock(IRSB *out, unsigned instructions) {
@@ -171,13 +171,12 @@ void emit_direct_call(IRSB *out, Site *site, Pushed pushed) {
     /* A small negative number has all its high bits set, so one test finds if either is 0. */
     IRExpr *both = compute(out, Iop_And64, push_frame(out, caller, pushed), callee);
     call_helper(out, is_zero(out, both), HELPER(helper_direct_call),
-                mkIRExprVec_2(IRExpr_GSPTR(), pointer(site)));
+                mkIRExprVec_1(ir_word(site->link_slot)));
 }
 
 void emit_local_call(IRSB *out, Site *site, Pushed pushed) {
     IRExpr *room = push_frame(out, ir_get(out, REGISTER(context)), pushed);
-    call_helper(out, is_zero(out, room), HELPER(helper_local_call),
-                mkIRExprVec_2(IRExpr_GSPTR(), pointer(site)));
+    call_helper(out, is_zero(out, room), HELPER(helper_local_call), mkIRExprVec_1(pointer(site)));
 }
 
 void emit_computed_call(IRSB *out, Site *site, IRExpr *target, Pushed pushed) {
@@ -185,7 +184,7 @@ void emit_computed_call(IRSB *out, Site *site, IRExpr *target, Pushed pushed) {
     IRExpr *room = push_frame(out, caller, pushed);
     IRExpr *missed = follow_cached_edge(out, caller, site, target);
     call_helper(out, either(out, missed, is_zero(out, room)), HELPER(helper_computed_call),
-                mkIRExprVec_3(IRExpr_GSPTR(), pointer(site), target));
+                mkIRExprVec_2(pointer(site), target));
 }
 
 static IRExpr *span_is_long(IRSB *out, IRExpr *top) {
@@ -212,7 +211,7 @@ void emit_direct_jump(IRSB *out, Site *site) {
     IRExpr *before = ir_get(out, REGISTER(context));
     IRExpr *missed = split_span(out, site, NULL, is_zero(out, follow_link(out, before, site)));
     call_helper(out, missed, HELPER(helper_direct_jump),
-                mkIRExprVec_3(IRExpr_GSPTR(), pointer(site), before));
+                mkIRExprVec_2(ir_word(site->link_slot), before));
 }
 
 static IRExpr *or_unsettled(IRSB *out, const Function *function, IRExpr *condition) {
@@ -230,14 +229,14 @@ void emit_computed_jump(IRSB *out, Site *site, IRExpr *target) {
         compare(out, Iop_CmpLE64U, ir_word(function->size), compute(out, Iop_Sub64, target, start));
     if (!function->is_stub && function->size && site->jumps_out < JUMPS_OUT_OFTEN) {
         call_helper(out, or_unsettled(out, function, leaves), HELPER(helper_jump),
-                    mkIRExprVec_3(IRExpr_GSPTR(), pointer(site), target));
+                    mkIRExprVec_2(pointer(site), target));
         return;
     }
     IRExpr *key = assign(out, Ity_I64, IRExpr_ITE(leaves, target, start));
     IRExpr *before = ir_get(out, REGISTER(context));
     IRExpr *missed = or_unsettled(out, function, follow_cached_edge(out, before, site, key));
     call_helper(out, split_span(out, site, leaves, missed), HELPER(helper_cached_jump),
-                mkIRExprVec_4(IRExpr_GSPTR(), pointer(site), target, before));
+                mkIRExprVec_3(pointer(site), target, before));
 }
 
 void emit_return(IRSB *out, IRExpr *target, IRExpr *sp_after) {
@@ -250,20 +249,18 @@ void emit_return(IRSB *out, IRExpr *target, IRExpr *sp_after) {
                 compute(out, Iop_Xor64, target, load(out, top, offsetof(Frame, return_address))));
     IRExpr *missed = compare(out, Iop_CmpNE64, difference, ir_word(0));
     if (timeline.is_on) missed = either(out, missed, span_is_long(out, top));
-    call_helper(out, missed, HELPER(helper_return), mkIRExprVec_3(IRExpr_GSPTR(), target, before));
+    call_helper(out, missed, HELPER(helper_return), mkIRExprVec_2(target, before));
 }
 
 void emit_guarded_jump(IRSB *out, Site *site, Address target, IRExpr *guard) {
     site->jumps_out = JUMPS_OUT_OFTEN; /* translating it again would change nothing */
-    call_helper(out, guard, HELPER(helper_jump),
-                mkIRExprVec_3(IRExpr_GSPTR(), pointer(site), ir_word(target)));
+    call_helper(out, guard, HELPER(helper_jump), mkIRExprVec_2(pointer(site), ir_word(target)));
 }
 
 void emit_redirection(IRSB *out, Address target) {
-    call_helper(out, NULL, HELPER(helper_redirected),
-                mkIRExprVec_2(IRExpr_GSPTR(), ir_word(target)));
+    call_helper(out, NULL, HELPER(helper_redirected), mkIRExprVec_1(ir_word(target)));
 }
 
 void emit_sp_load(IRSB *out, IRExpr *before, IRExpr *after) {
-    call_helper(out, NULL, HELPER(helper_loaded_sp), mkIRExprVec_3(IRExpr_GSPTR(), before, after));
+    call_helper(out, NULL, HELPER(helper_loaded_sp), mkIRExprVec_2(before, after));
 }

@@ -6,6 +6,10 @@
 #include "track/counters.h"
 #include "track/fold.h"
 
+/* Generated code keeps the guest state's address in the frame pointer, which a function saves
+ * first. */
+#define CALLING_GUEST() (*(Guest **)__builtin_frame_address(0))
+
 static Registers *registers_in(Guest *guest) {
     return (Registers *)(guest + 1);
 }
@@ -25,7 +29,8 @@ static Place place_at(const Guest *guest, Address ip, Function *from, Approach a
     return (Place){function, ip, guest->guest_RSP, ip == function_start(function) && !is_loop};
 }
 
-void helper_count(Guest *guest, uint64_t slot) {
+void helper_count(uint64_t slot) {
+    Guest *guest = CALLING_GUEST();
     Context **context = &registers_in(guest)->context;
     counter_clear_nowhere((*context)->function, (uint32_t)slot);
     *context = context_for_counter(running_thread->tree, *context, (uint32_t)slot);
@@ -46,11 +51,14 @@ static void call_named(Guest *guest, Site *site, Function *callee, bool is_entry
     leave(guest);
 }
 
-void helper_direct_call(Guest *guest, Site *site) {
+void helper_direct_call(uint64_t link_slot) {
+    Guest *guest = CALLING_GUEST();
+    Site *site = registers_in(guest)->top->caller->function->slots.items[link_slot].site;
     call_named(guest, site, site->callee, true);
 }
 
-void helper_local_call(Guest *guest, Site *site) {
+void helper_local_call(Site *site) {
+    Guest *guest = CALLING_GUEST();
     call_named(guest, site, site->function, false);
 }
 
@@ -58,7 +66,8 @@ static void take_back_count(const Context *from, const Site *site, Address targe
     edge_cache_get(edge_key(from, site), target)->count--;
 }
 
-void helper_computed_call(Guest *guest, Site *site, Address target) {
+void helper_computed_call(Site *site, Address target) {
+    Guest *guest = CALLING_GUEST();
     Thread *thread = enter(guest);
     Frame frame = take_back_frame(thread);
     take_back_count(frame.caller, site, target);
@@ -67,7 +76,9 @@ void helper_computed_call(Guest *guest, Site *site, Address target) {
     leave(guest);
 }
 
-void helper_direct_jump(Guest *guest, Site *site, Context *before) {
+void helper_direct_jump(uint64_t link_slot, Context *before) {
+    Guest *guest = CALLING_GUEST();
+    Site *site = before->function->slots.items[link_slot].site;
     Thread *thread = enter(guest);
     thread->registers.context = before;
     shadow_jump(thread, site, (Place){.function = site->callee, .is_entry = site->how == HOW_TAIL},
@@ -82,20 +93,23 @@ static void jump(Guest *guest, Thread *thread, Site *site, Address target) {
     leave(guest);
 }
 
-void helper_cached_jump(Guest *guest, Site *site, Address target, Context *before) {
+void helper_cached_jump(Site *site, Address target, Context *before) {
+    Guest *guest = CALLING_GUEST();
     Thread *thread = enter(guest);
     thread->registers.context = before;
     take_back_count(before, site, jump_key(site->function, target));
     jump(guest, thread, site, target);
 }
 
-void helper_jump(Guest *guest, Site *site, Address target) {
+void helper_jump(Site *site, Address target) {
+    Guest *guest = CALLING_GUEST();
     if (site->jumps_out < JUMPS_OUT_OFTEN && ++site->jumps_out == JUMPS_OUT_OFTEN)
         retranslate_soon(function_start(site->function) + (Address)site->offset);
     jump(guest, enter(guest), site, target);
 }
 
-void helper_return(Guest *guest, Address target, Context *before) {
+void helper_return(Address target, Context *before) {
+    Guest *guest = CALLING_GUEST();
     Thread *thread = enter(guest);
     thread->registers.context = before;
     thread->registers.top++;
@@ -103,12 +117,14 @@ void helper_return(Guest *guest, Address target, Context *before) {
     leave(guest);
 }
 
-void helper_redirected(Guest *guest, Address target) {
+void helper_redirected(Address target) {
+    Guest *guest = CALLING_GUEST();
     shadow_jump(enter(guest), NULL, place_at(guest, target, NULL, APPROACH_CALL), true);
     leave(guest);
 }
 
-void helper_loaded_sp(Guest *guest, Address before, Address after) {
+void helper_loaded_sp(Address before, Address after) {
+    Guest *guest = CALLING_GUEST();
     shadow_load_sp(enter(guest), before, after);
     leave(guest);
 }

@@ -149,6 +149,15 @@ static void copy_division(IRSB *out, const Step *step, IRStmt *division) {
     emit_mark(out, &fault_marks.division, ir_word(0));
 }
 
+/* VEX stores a branch's own address, though it cannot fault and both its ways out store another. */
+static bool is_idle(const Survey *survey, const IRStmt *statement, Int ip_offset) {
+    if (survey->ending != ENDS_BRANCHING || statement->tag != Ist_Put)
+        return statement->tag == Ist_NoOp;
+    const IRExpr *value = statement->Ist.Put.data;
+    return statement->Ist.Put.offset == ip_offset && value->tag == Iex_Const &&
+           value->Iex.Const.con->Ico.U64 == survey->steps[survey->count - 1].address;
+}
+
 /* Up to the closing branch, if there is one. */
 static void copy_statements(IRSB *out, const Survey *survey, const IRSB *in, Int first) {
     const Step *step = NULL;
@@ -166,7 +175,7 @@ static void copy_statements(IRSB *out, const Survey *survey, const IRSB *in, Int
             copy_exit(out, survey, step, statement);
         } else if (step && is_division(statement)) {
             copy_division(out, step, statement);
-        } else if (statement->tag != Ist_NoOp) {
+        } else if (!is_idle(survey, statement, in->offsIP)) {
             addStmtToIRSB(out, statement);
         }
     }
