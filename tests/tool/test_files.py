@@ -253,3 +253,18 @@ class Released(ToolCase):
     def test_a_version_1_profile_opens_whole(self):
         path = HERE / "released" / "version-1.profile"
         self.assertEqual(self.stacks(path), dict(Profile(path).stacks))
+
+    def test_a_sealed_one_keeps_its_inlined_frames_and_source(self):
+        path = HERE / "released" / "version-1-sealed.profile"
+        stacks, recorded = self.stacks(path), Profile(path)
+        self.assertEqual(sum(stacks.values()), recorded.total)
+        self.assertEqual(sum(n for s, n in stacks.items() if "sort" in s), recorded.under("sort"))
+        self.assertIn(("work", "spin"), {stack[-2:] for stack in stacks})
+        self.assertIn("order(from[i], from[0])", self.annotate("--source", path))
+
+    def test_a_sampled_one_opens_whole(self):
+        path = HERE / "released" / "version-1-sampled.profile"
+        cpu = sum(map(int, re.findall(r"^#:x \d+ -?\d+ 0 (\d+)$", path.read_text(), re.M)))
+        report = self.report(path)
+        self.assertEqual((report["sampled"], report["total"]), (True, cpu))
+        self.assertGreater(cpu, 0)
