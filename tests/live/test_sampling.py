@@ -22,6 +22,8 @@ def cores_are_crowded():
 
 
 class SamplingCase(LiveCase):
+    reads_clocks = True
+
     def sample(self, *arguments, **options):
         """Run `flamegrind --sample`, and return the CPU time's folded stacks."""
         for old in self.profiles():
@@ -193,6 +195,8 @@ class Shapes(SamplingCase):
 
 
 class Views(SamplingCase):
+    reads_clocks = False
+
     def setUp(self):
         super().setUp()
         self.cpu = self.sample(self.build("split.c"), "one", 0.3)

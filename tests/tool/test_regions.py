@@ -193,6 +193,8 @@ class LikeCallgrind(ToolCase):
 
 
 class Waiting(ToolCase):
+    reads_clocks = True
+
     def waited_in(self, profile, function):
         return sum(time for stack, time in profile.waits.items() if function in stack)
 
