@@ -22,10 +22,6 @@ dist_doc_DATA = COPYING
 
 include flamegrind/local.am
 include annotate/local.am
-include annotate/pictures/local.am
-include annotate/sample/local.am
-include annotate/control/local.am
-include annotate/install/local.am
 
 # Tests and benchmarks use the configured Valgrind, wherever it is, and the commands just built.
 IN_BUILD_TREE = VALGRIND_LIB="$(VALGRIND_SUPPORT_DIR)" PYTHONDONTWRITEBYTECODE=1 \

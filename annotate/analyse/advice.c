@@ -2,7 +2,7 @@
 #include "analyse/advice.h"
 
 #include "analyse/match.h"
-#include "symbolise/demangle.h"
+#include "model/demangle.h"
 #include "util/text.h"
 
 #define SAY(adviser, ...) array_push(&(adviser)->advice, format_string(__VA_ARGS__))

@@ -2,7 +2,7 @@
 #include "analyse/match.h"
 
 #include "analyse/names.h"
-#include "symbolise/demangle.h"
+#include "model/demangle.h"
 #include "util/text.h"
 
 #include <ctype.h>

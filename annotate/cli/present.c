@@ -2,8 +2,8 @@
 #include "cli/present.h"
 
 #include "analyse/caveats.h"
-#include "compare/compare.h"
-#include "pictures/pictures.h"
+#include "cli/compare.h"
+#include "os/browser.h"
 #include "util/output.h"
 #include "util/path.h"
 

@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_COMPARE_COMPARISON_H
 #define FLAMEGRIND_COMPARE_COMPARISON_H
 
-#include "views/report.h"
+#include "report/report.h"
 
 typedef enum { BEFORE, AFTER, SIDES } Side;
 

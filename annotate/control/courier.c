@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "control/courier.h"
 
-#include "install/installation.h"
+#include "os/installation.h"
 
 #include <dirent.h>
 #include <errno.h>

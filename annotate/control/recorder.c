@@ -3,8 +3,8 @@
 
 #include "cli/load.h"
 #include "control/channel.h"
-#include "pictures/pictures.h"
 #include "util/text.h"
+#include "views/pictures.h"
 
 #include <sys/mman.h>
 #include <sys/wait.h>

@@ -3,9 +3,9 @@
 #include "control/guard.h"
 #include "control/recorder.h"
 #include "control/request.h"
-#include "pictures/assets.h"
-#include "pictures/pictures.h"
+#include "os/browser.h"
 #include "util/text.h"
+#include "views/web/assets.h"
 
 #include <errno.h>
 #include <netinet/in.h>

@@ -4,7 +4,7 @@
 #include "control/channel.h"
 #include "control/keys.h"
 #include "control/request.h"
-#include "sample/hotspots.h"
+#include "views/text/hotspots.h"
 
 #include <errno.h>
 #include <sys/ioctl.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "launch/launch.h"
 
-#include "install/installation.h"
+#include "os/installation.h"
 #include "read/runs.h"
 #include "util/path.h"
 #include "util/text.h"

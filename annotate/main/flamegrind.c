@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/load.h"
 #include "cli/present.h"
-#include "install/installation.h"
 #include "launch/launch.h"
+#include "os/installation.h"
 #include "sample/sample.h"
 #include "symbolise/write_seal.h"
 

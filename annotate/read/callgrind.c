@@ -2,8 +2,8 @@
 #include "read/callgrind.h"
 
 #include "model/build.h"
+#include "model/demangle.h"
 #include "read/estimate.h"
-#include "symbolise/demangle.h"
 #include "util/text.h"
 
 #include <ctype.h>

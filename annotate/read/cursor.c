@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "read/cursor.h"
 
-#include "read/limits.h"
+#include "model/limits.h"
 #include "util/progress.h"
 
 #include <ctype.h>

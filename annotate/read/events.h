@@ -3,9 +3,9 @@
 #ifndef FLAMEGRIND_READ_EVENTS_H
 #define FLAMEGRIND_READ_EVENTS_H
 
+#include "model/limits.h"
 #include "model/model.h"
 #include "read/cursor.h"
-#include "read/limits.h"
 
 typedef struct {
     size_t count;

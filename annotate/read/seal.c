@@ -2,7 +2,7 @@
 #include "read/seal.h"
 
 #include "model/build.h"
-#include "read/limits.h"
+#include "model/limits.h"
 #include "read/part.h"
 #include "util/text.h"
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sample/writer.h"
 
+#include "model/demangle.h"
 #include "symbolise/debug_info.h"
-#include "symbolise/demangle.h"
 #include "util/text.h"
 
 #include <inttypes.h>

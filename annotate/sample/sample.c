@@ -7,6 +7,7 @@
 #include "sample/program.h"
 #include "sample/sampler.h"
 #include "sample/writer.h"
+#include "util/number.h"
 #include "util/text.h"
 
 #include <limits.h>

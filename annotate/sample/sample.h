@@ -3,13 +3,10 @@
 #ifndef FLAMEGRIND_SAMPLE_SAMPLE_H
 #define FLAMEGRIND_SAMPLE_SAMPLE_H
 
-#include "views/views.h"
+#include "cli/options.h"
 
 /* Samples the program or process that the options name, and adds the path of each profile that it
  * wrote to `profiles`. Returns the program's wait status, or 0 after --attach. */
 int sample_run(const Options *options, Strings *profiles);
-
-/* --against: the sampled profile is options->view_argument. */
-ViewFunction view_against;
 
 #endif

@@ -2,8 +2,8 @@
 #include "symbolise/inlines.h"
 
 #include "model/build.h"
-#include "read/limits.h"
-#include "symbolise/demangle.h"
+#include "model/demangle.h"
+#include "model/limits.h"
 #include "symbolise/entries.h"
 #include "util/progress.h"
 #include "util/text.h"

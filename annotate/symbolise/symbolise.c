@@ -2,7 +2,7 @@
 #include "symbolise/symbolise.h"
 
 #include "model/build.h"
-#include "symbolise/demangle.h"
+#include "model/demangle.h"
 #include "symbolise/derived.h"
 #include "symbolise/inlines.h"
 #include "symbolise/regions.h"

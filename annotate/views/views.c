@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "views/views.h"
 
-#include "pictures/pictures.h"
-#include "sample/sample.h"
 #include "util/text.h"
+#include "views/pictures.h"
 
 #include <strings.h>
 

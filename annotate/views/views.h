@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_VIEWS_VIEWS_H
 #define FLAMEGRIND_VIEWS_VIEWS_H
 
-#include "views/report.h"
+#include "report/report.h"
 
 /* Prints the report and returns the exit status. */
 typedef int ViewFunction(const Report *report);
@@ -31,6 +31,7 @@ extern const View views[];
 const View *view_named(const char *name);
 const View *view_for_path(const char *path);
 
+ViewFunction view_against;
 ViewFunction view_summary, view_lines, view_loops, view_functions, view_tree, view_callers,
     view_source, view_disasm, view_flame, view_regions, view_folded, view_json;
 

@@ -11,7 +11,7 @@ import shlex
 from reader.samples import CACHEGRIND, CALLGRIND, OURS, PROGRAMS, SEAL, XDEBUG, ReaderCase
 from support import BUILD, SOURCE, TESTS
 
-FOLDERS = ("util", "model", "read", "symbolise", "analyse", "views", "pictures")
+FOLDERS = ("util", "model", "read", "symbolise", "analyse", "report", "views")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 
@@ -26,7 +26,7 @@ class Fuzz(ReaderCase):
         if self.run_command(*compiler, "probe.c", status=None).returncode:
             self.skipTest("needs the compiler's sanitizer libraries")
         sources = [
-            path for folder in FOLDERS for path in (SOURCE / "annotate" / folder).glob("*.c")
+            path for folder in FOLDERS for path in (SOURCE / "annotate" / folder).rglob("*.c")
         ]
         libraries = [
             BUILD / "annotate" / "libannotate.a",

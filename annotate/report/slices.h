@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The timeline's spans unfolded into one slice for each shown frame: what a flame chart draws. */
+#ifndef FLAMEGRIND_REPORT_SLICES_H
+#define FLAMEGRIND_REPORT_SLICES_H
+
+#include "report/report.h"
+
+typedef struct {
+    Id thread, function;
+    uint32_t depth;
+    bool inlined;
+    uint64_t start, length;
+} Slice;
+
+typedef ARRAY(Slice) Slices;
+
+/* The slices that pass the filters: by thread, then by start, each before those inside it. */
+Slices timeline_slices(const Report *report);
+
+/* Whether --thread keeps this entry of Profile.threads. */
+bool thread_is_shown(const Report *report, Id thread);
+
+/* Such as "thread 2: worker". The caller frees it. */
+char *thread_title(const Profile *profile, Id thread);
+
+/* A sentence on the clock and on calls shorter than `resolution`. The caller frees it. */
+char *timeline_note(const Profile *profile, uint64_t resolution);
+
+#endif

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* --dot: the call graph in Graphviz's language, or drawn by Graphviz. */
+#include "report/callgraph.h"
+#include "util/text.h"
+#include "views/graphics/look.h"
+#include "views/pictures.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <spawn.h>
+#include <strings.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { NAME_COLUMNS = 48, CAPTION_COLUMNS = 200 };
+
+/* Writes part of a quoted label, in which Graphviz reads backslashes and HTML entities. */
+static void put_label(FILE *out, const char *text, int columns) {
+    char *fitted = fitted_text(text, columns);
+    for (const char *at = fitted; *at; at++) {
+        if (*at == '"' || *at == '\\') fputc('\\', out);
+        fputc(*at, out);
+        if (*at == '&') fputs("amp;", out);
+    }
+    free(fitted);
+}
+
+/* From 0 to 1; the root keeps small shares apart. */
+static double heat_of(const Report *report, Cost cost) {
+    return sqrt(percent_of(cost, report->profile->selected.total) / 100);
+}
+
+static void put_colour(FILE *out, const char *attribute, uint32_t cold, uint32_t hot, double heat) {
+    fprintf(out, ", %s=\"#", attribute);
+    for (int shift = 16; shift >= 0; shift -= 8) {
+        double from = cold >> shift & 0xff, to = hot >> shift & 0xff;
+        fprintf(out, "%02lx", lround(from + (to - from) * heat));
+    }
+    fputc('"', out);
+}
+
+static void put_node(FILE *out, const Report *report, const FunctionCost *node) {
+    bool mine = report->profile->functions.at[node->function].mine;
+    double heat = heat_of(report, node->inclusive);
+    fprintf(out, "  f%" PRIu32 " [label=\"", node->function);
+    put_label(out, short_name(report->names, node->function), NAME_COLUMNS);
+    fprintf(out, "\\n%s", report_share(report, node->inclusive).text);
+    if (node->self) fprintf(out, " (self %s)", report_share(report, node->self).text);
+    fprintf(out, "\", fontsize=%.0f", 11 + 12 * heat_of(report, node->self));
+    put_colour(out, "fillcolor", mine ? 0xfff4e0 : 0xf3f6fa, mine ? 0xff9448 : 0x8fb4de, heat);
+    put_colour(out, "color", mine ? 0xe8c9a0 : 0xc5cfdc, mine ? 0xc2410c : 0x3f6a9c, heat);
+    fputs("];\n", out);
+}
+
+static void put_edge(FILE *out, const Report *report, const GraphEdge *edge) {
+    const CallEdge *call = &edge->call;
+    double heat = heat_of(report, call->cost);
+    fprintf(out, "  f%" PRIu32 " -> f%" PRIu32 " [label=\" %s", call->caller, call->callee,
+            call->cost ? report_share(report, call->cost).text : "recursion");
+    if (!edge->indirect && call->inlined)
+        fputs("\\n inlined", out);
+    else if (!edge->indirect && call->calls)
+        fprintf(out, "\\n %s×", grouped(call->calls).text);
+    fprintf(out, "\", penwidth=%.1f, weight=%.0f%s", 0.7 + 4 * heat * heat, 1 + 99 * heat * heat,
+            edge->indirect ? ", style=dashed" : "");
+    put_colour(out, "color", 0xb8b4ad, 0xc2410c, heat);
+    fputs("];\n", out);
+}
+
+static void put_caption(FILE *out, const Report *report, const CallGraph *graph) {
+    const Profile *profile = report->profile;
+    fputs("  label=\"", out);
+    put_label(out, picture_title(profile), 2 * NAME_COLUMNS);
+    fprintf(out, ": %s ", report_cost(report, profile->selected.total).text);
+    put_label(out, event_noun(selected_event(profile)), NAME_COLUMNS);
+    fputs("\\l", out);
+    Caveats caveats = profile_caveats(profile);
+    for (size_t i = 0; i < caveats.count; i++) {
+        put_label(out, caveats.text[i], CAPTION_COLUMNS);
+        fputs("\\l", out);
+    }
+    fputs("Your code is orange and libraries are blue, deeper with inclusive cost.\\l", out);
+    if (graph->functions_left_out)
+        fprintf(out, "Left out: %s functions (self %s), through which dashed edges pass.\\l",
+                grouped(graph->functions_left_out).text,
+                report_share(report, graph->self_left_out).text);
+    if (graph->edges_left_out)
+        fprintf(out, "Left out: %s light edges.\\l", grouped(graph->edges_left_out).text);
+    fputs(" \\l\";\n", out);
+}
+
+static void put_graph(FILE *out, const Report *report) {
+    CallGraph graph = call_graph_build(report);
+    fputs(
+        "digraph profile {\n"
+        "  graph [fontname=Helvetica, fontsize=12, labelloc=t, labeljust=l, pad=0.2, "
+        "nodesep=0.25, ranksep=0.3];\n"
+        "  node [fontname=Helvetica, shape=box, style=\"filled,rounded\", margin=\"0.14,0.07\"];\n"
+        "  edge [fontname=Helvetica, fontsize=10, fontcolor=\"#55514b\", arrowsize=0.7];\n",
+        out);
+    put_caption(out, report, &graph);
+    array_each(node, &graph.nodes) put_node(out, report, node);
+    array_each(edge, &graph.edges) put_edge(out, report, edge);
+    fputs("}\n", out);
+    call_graph_free(&graph);
+}
+
+/* The option that makes dot draw the format of this path, or NULL. */
+static const char *drawing_option(const char *path) {
+    static const char *const options[] = {"-Tsvg", "-Tpng", "-Tpdf"};
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    for (size_t i = 0; dot && i < COUNT_OF(options); i++)
+        if (strcasecmp(dot + 1, options[i] + 2) == 0) return options[i];
+    return NULL;
+}
+
+static void run_dot(const char *option, FILE *in, FILE *out, const char *path) {
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, fileno(in), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&files, fileno(out), STDOUT_FILENO);
+    pid_t child;
+    char *command[] = {"dot", (char *)option, NULL};
+    int status = 0, error = posix_spawnp(&child, "dot", &files, NULL, command, environ);
+    posix_spawn_file_actions_destroy(&files);
+    if (error)
+        fail("cannot draw %s: Graphviz's dot is %s. Install the package graphviz, or write a .dot "
+             "file",
+             path, error == ENOENT ? "missing" : "not runnable");
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    if (status != 0) fail("cannot draw %s: Graphviz's dot failed. A .dot file needs no dot", path);
+}
+
+int view_dot(const Report *report) {
+    const char *path = report->options->output, *option = drawing_option(path);
+    if (!option) {
+        put_graph(report->out, report);
+        return 0;
+    }
+    FILE *text = tmpfile();
+    if (!text) fail("cannot draw %s: %s", path, strerror(errno));
+    put_graph(text, report);
+    if (fflush(text) != 0) fail("cannot draw %s: %s", path, strerror(errno));
+    rewind(text);
+    run_dot(option, text, report->out, path);
+    fclose(text);
+    return 0;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The parts of a page's data. Each writes `"key":VALUE,`. `share` scales a part's size limit. */
+#ifndef FLAMEGRIND_VIEWS_PAGE_SECTIONS_H
+#define FLAMEGRIND_VIEWS_PAGE_SECTIONS_H
+
+#include "views/graphics/flame.h"
+#include "views/page/index.h"
+
+FlameShape page_flame_shape(bool inverted, double share);
+
+/* Frees the flame. */
+void page_take_flame(Page *page, const char *key, Flame flame);
+
+/* Lines, loops and functions, of the selected costs. */
+void page_put_tables(Page *page, double share);
+void page_put_change_tables(Page *page, const Comparison *comparison);
+
+void page_put_timeline(Page *page);
+
+#endif

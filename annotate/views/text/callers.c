@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/calls.h"
+#include "analyse/functions.h"
+#include "analyse/match.h"
+#include "views/text/parts.h"
+#include "views/views.h"
+
+enum { USUAL_ROWS = 15, USUAL_FUNCTIONS = 5 };
+
+static void print_side(const Report *report, const CallEdges *edges, Id function, bool callers) {
+    const Column columns[] = {{"share", .right = true},
+                              {cost_title(report), .right = true, .spare = 2},
+                              {"calls", .right = true},
+                              {callers ? "called by" : "calls to", .cut = CUT_SCOPES, .least = 24},
+                              {"at", .cut = CUT_SCOPES, .least = 16},
+                              {"source", .least = 20, .spare = 1}};
+    Cost least = report_least(report, 0), rest = 0;
+    size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
+    Table *table = table_new(report, columns, COUNT_OF(columns));
+    array_each(edge, edges) {
+        if ((callers ? edge->callee : edge->caller) != function) continue;
+        if (shown >= top || edge->cost < least) {
+            left_out++;
+            rest += edge->cost;
+            continue;
+        }
+        Id other = callers ? edge->caller : edge->callee;
+        bool folded = !edge->cost;
+        table_cell(table, heat(report, edge->cost), "%s",
+                   folded ? "" : report_share(report, edge->cost).text);
+        table_cell(table, folded ? STYLE_FAINT : STYLE_PLAIN, "%s",
+                   folded && report->profile->selected.event == 0
+                       ? "recursive"
+                       : report_cost(report, edge->cost).text);
+        table_cell(table, edge->inlined ? STYLE_FAINT : STYLE_PLAIN, "%s",
+                   edge->inlined ? "inlined" : count_or_blank(edge->calls).text);
+        table_cell(table, function_style(report, other), "%s", short_name(report->names, other));
+        table_cell(table, STYLE_PLACE, "%s", known_line(report, edge->line));
+        table_cell(table, STYLE_PLAIN, "%s", source_line(report->sources, edge->line));
+        shown++;
+    }
+    fputc('\n', report->out);
+    table_print(table);
+    if (!shown && !left_out)
+        print_row(report, STYLE_FAINT, " %s", callers ? "It has no callers." : "It calls nothing.");
+    print_left_out(report, left_out, callers ? "caller" : "callee", rest);
+}
+
+static void print_function(const Report *report, const CallEdges *edges, const FunctionCost *row) {
+    const char *place = function_place(report, row->function);
+    print_wrapped(report, STYLE_STRONG, "%s%s%s", short_name(report->names, row->function),
+                  *place ? ", " : "", place);
+    print_wrapped(report, STYLE_PLAIN, "%s inclusive (%s), %s self%s%s",
+                  report_share(report, row->inclusive).text,
+                  report_cost(report, row->inclusive).text, report_share(report, row->self).text,
+                  row->calls ? ", " : "", row->calls ? counted(row->calls, "call").text : "");
+    print_side(report, edges, row->function, true);
+    print_side(report, edges, row->function, false);
+}
+
+static int by_inclusive(const void *a, const void *b, void *unused) {
+    (void)unused;
+    return ORDER(((const FunctionCost *)b)->inclusive, ((const FunctionCost *)a)->inclusive);
+}
+
+int view_callers(const Report *report) {
+    const Profile *profile = report->profile;
+    bool *chosen = allocate(profile->functions.count, sizeof *chosen);
+    require_functions(profile, "--callers", report->options->view_argument, chosen);
+    FunctionCosts functions = function_costs(profile);
+    CallEdges edges = call_edges(profile, true);
+    size_t top = report->options->top == 0 ? SIZE_MAX : USUAL_FUNCTIONS, shown = 0, left_out = 0;
+    Cost rest = 0;
+    array_sort(&functions, by_inclusive, NULL);
+    print_opening(report);
+    array_each(row, &functions) {
+        if (!chosen[row->function]) continue;
+        if (shown >= top) {
+            left_out++;
+            rest += row->self;
+            continue;
+        }
+        if (shown++) fputc('\n', report->out);
+        print_function(report, &edges, row);
+    }
+    if (!shown)
+        print_wrapped(report, STYLE_PLAIN, "%s has no cost under this event and these filters.",
+                      report->options->view_argument);
+    print_left_out(report, left_out, "more matching function", rest);
+    array_free(&edges);
+    array_free(&functions);
+    free(chosen);
+    return 0;
+}

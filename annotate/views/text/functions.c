@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/functions.h"
+
+#include "views/text/parts.h"
+#include "views/views.h"
+
+enum { USUAL_ROWS = 30 };
+
+int view_functions(const Report *report) {
+    const Column columns[] = {{"self", .right = true},
+                              {cost_title(report), .right = true},
+                              {"incl.", .right = true},
+                              {"own", .right = true, .spare = 2},
+                              {"calls", .right = true},
+                              {"function", .cut = CUT_SCOPES, .least = 26},
+                              {"defined in", .cut = CUT_SCOPES, .least = 18, .spare = 1}};
+    FunctionCosts functions = function_costs(report->profile);
+    Cost least = report_least(report, 0), rest = 0;
+    size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
+    print_opening(report);
+    Table *table = table_new(report, columns, COUNT_OF(columns));
+    array_each(row, &functions) {
+        bool is_thread = report->profile->functions.at[row->function].kind == FUNCTION_THREAD;
+        if ((shown >= top || row->self < least) && !is_thread) {
+            left_out++;
+            rest += row->self;
+            continue;
+        }
+        table_share(table, row->self);
+        table_cell(table, STYLE_PLAIN, "%s", report_cost(report, row->self).text);
+        table_cell(table, STYLE_PLAIN, "%s", report_share(report, row->inclusive).text);
+        table_cell(table, STYLE_PLAIN, "%s", row->own ? report_share(report, row->own).text : "");
+        table_cell(table, STYLE_PLAIN, "%s", count_or_blank(row->calls).text);
+        table_cell(table, function_style(report, row->function), "%s",
+                   short_name(report->names, row->function));
+        table_cell(table, STYLE_PLACE, "%s", function_place(report, row->function));
+        shown++;
+    }
+    table_print(table);
+    print_left_out(report, left_out, "function", rest);
+    array_free(&functions);
+    return 0;
+}

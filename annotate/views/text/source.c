@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/files.h"
+#include "views/text/parts.h"
+#include "views/views.h"
+
+#include <sys/param.h>
+
+enum { CONTEXT_LINES = 3, USUAL_FILES = 8 };
+static const double USUAL_THRESHOLD = 1;
+
+/* Where the total went, for the closing account. The sums are of own cost, or in a library's file
+ * of self cost. */
+typedef struct {
+    const Report *report;
+    bool own;
+    Cost least, shown, unreadable;
+    size_t files_shown;
+} Account;
+
+static Cost cost_of(const Account *account, const LineCost *line) {
+    return account->own ? line->own : line->self;
+}
+
+static void add_line_row(Table *table, Account *account, const LineCost *line, size_t number,
+                         const char *text) {
+    const Report *report = account->report;
+    Cost cost = line ? cost_of(account, line) : 0;
+    table_cell(table, heat(report, cost), "%s", cost ? report_share(report, cost).text : "");
+    table_cell(table, STYLE_PLAIN, "%s", line ? report_share(report, line->inclusive).text : "");
+    table_cell(table, STYLE_PLAIN, "%s", count_or_blank(line ? line->executions : 0).text);
+    table_cell(table, STYLE_PLACE, "%.0zu", number);
+    table_cell(table, cost && cost >= account->least ? STYLE_STRONG : STYLE_PLAIN, "%s", text);
+    account->shown += cost;
+}
+
+/* Per line number, whether it is near a hot line. NULL where none is. */
+static bool *lines_to_show(const Account *account, const FileCost *file, size_t count) {
+    const Report *report = account->report;
+    bool *show = allocate(count + 1, sizeof *show), any = false;
+    Cost most = 0, least = account->least;
+    array_each(line, &file->lines) most = MAX(most, line->inclusive);
+    if (report->options->view_argument && report->options->threshold < 0)
+        least = MIN(least, most / 100);
+    array_each(line, &file->lines) {
+        size_t number = report->profile->lines.at[line->line].number;
+        if (line->inclusive < least) continue;
+        any = true;
+        if (!number) show[0] = true;
+        for (size_t near = number > CONTEXT_LINES ? number - CONTEXT_LINES : 1;
+             number && near <= MIN(number + CONTEXT_LINES, count); near++)
+            show[near] = true;
+    }
+    for (size_t number = 1; number <= count; number++)
+        show[number] |= report->options->threshold == 0 ||
+                        (number > 1 && number < count && show[number - 1] && show[number + 1]);
+    if (any) return show;
+    free(show);
+    return NULL;
+}
+
+static void print_file(Account *account, const FileCost *file, const SourceText *text) {
+    const Report *report = account->report;
+    const Column columns[] = {{account->own ? "own" : "self", .right = true},
+                              {"incl.", .right = true},
+                              {"runs", .right = true},
+                              {"line", .right = true},
+                              {.least = 20}};
+    const Line *lines = report->profile->lines.at;
+    bool *show = lines_to_show(account, file, text->lines.count), begun = false;
+    if (!show) return;
+    if (account->files_shown++) fputc('\n', report->out);
+    print_row(report, STYLE_STRONG, "%s: %s %s", short_path(report->names, file->file),
+              report_share(report, account->own ? file->own : file->self).text, columns[0].title);
+    Table *table = table_new(report, columns, COUNT_OF(columns));
+    const LineCost *next = file->lines.at, *end = next + file->lines.count;
+    for (size_t number = 0; number <= text->lines.count; number++) {
+        const LineCost *line = next < end && lines[next->line].number == number ? next++ : NULL;
+        if (!show[number] || (!number && !line)) continue;
+        if (begun && !show[number - 1]) table_note(table, 3, STYLE_FAINT, "   …");
+        add_line_row(table, account, line, number,
+                     number ? text->lines.at[number - 1] : "(at no known line)");
+        begun = true;
+    }
+    table_print(table);
+    free(show);
+}
+
+static void print_account(const Account *account, Cost annotatable) {
+    const Report *report = account->report;
+    Cost total = report->profile->selected.total;
+    if (account->files_shown) fputc('\n', report->out);
+    print_wrapped(
+        report, STYLE_FAINT,
+        "Shown: %s. Left out: %s on other lines, %s in files that were not found, %s in %s.",
+        report_share(report, account->shown).text,
+        report_share(report, annotatable - account->shown - account->unreadable).text,
+        report_share(report, account->unreadable).text,
+        report_share(report, total - annotatable).text,
+        account->own ? "start-up and runtime" : "code with no lines");
+}
+
+static bool is_chosen(const Report *report, const FileCost *file) {
+    const char *typed = report->options->view_argument;
+    return file->file != UNKNOWN_FILE &&
+           (!typed || path_matches(typed, report->profile->files.at[file->file].path));
+}
+
+static _Noreturn void fail_unmatched(const Report *report, const FileCosts *files) {
+    const char *names[3] = {"", "", ""};
+    size_t count = 0;
+    array_each(file, files) if (file->file != UNKNOWN_FILE && count < 3) names[count++] =
+        short_path(report->names, file->file);
+    fail("--source: no file with a cost matches \"%s\"%s%s%s%s%s%s", report->options->view_argument,
+         count ? "; the costliest are " : "", names[0], count > 1 ? ", " : "", names[1],
+         count > 2 ? ", " : "", names[2]);
+}
+
+int view_source(const Report *report) {
+    FileCosts files = file_costs(report->profile);
+    Account account = {.report = report, .least = report_least(report, USUAL_THRESHOLD)};
+    size_t top = report_top(report, USUAL_FILES), chosen = 0, missing = 0;
+    Cost annotatable = 0;
+    array_each(file, &files) {
+        chosen += is_chosen(report, file);
+        account.own |= is_chosen(report, file) && report->profile->files.at[file->file].mine;
+    }
+    if (!chosen && report->options->view_argument) fail_unmatched(report, &files);
+    print_opening(report);
+    array_each(file, &files) {
+        Cost cost = account.own ? file->own : file->self;
+        if (file->file != UNKNOWN_FILE) annotatable += cost;
+        if (!is_chosen(report, file) ||
+            (account.own && !report->profile->files.at[file->file].mine))
+            continue;
+        const SourceText *text = source_text(report->sources, file->file);
+        if (text && account.files_shown < top) print_file(&account, file, text);
+        if (!text) account.unreadable += cost;
+        if (!text && (cost >= account.least || report->options->view_argument) && missing++ < 3)
+            print_wrapped(
+                report, STYLE_PLAIN, "%s (%s) was not found; see --source-dir and --path-map.",
+                report->profile->files.at[file->file].path, report_share(report, cost).text);
+    }
+    print_account(&account, annotatable);
+    file_costs_free(&files);
+    return 0;
+}

@@ -1,0 +1,280 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/advice.h"
+#include "analyse/destinations.h"
+#include "analyse/functions.h"
+#include "analyse/hot_path.h"
+#include "analyse/lines.h"
+#include "views/text/parts.h"
+#include "views/views.h"
+
+#include <sys/param.h>
+
+enum {
+    SCREEN_ROWS = 39, /* and one that names the profile */
+    ADVICE_ROWS = 7,
+    MOST_LINES = 8,
+    MOST_LOOPS = 3,
+    MOST_STEPS = 6,
+    MOST_DESTINATIONS = 3,
+    LINES_FRAME_ROWS = 4, /* an empty row, the title, the other lines and the runtime */
+    NEXT_ROWS = 5,
+};
+
+/* Shares in percent. */
+static const double LEAST_LINE = 0.5, LEAST_LOOP = 2, LEAST_DESTINATION_OF_LINE = 10;
+
+static void print_title(const Report *report, const char *title, const char *remark) {
+    fputc('\n', report->out);
+    int used = print_styled(report, STYLE_STRONG, title, row_width(report), CUT_END);
+    if (used + text_width(remark) <= report->width)
+        print_styled(report, STYLE_FAINT, remark, report->width, CUT_END);
+    fputc('\n', report->out);
+}
+
+static int print_advice(const Report *report) {
+    Advice advice = find_advice(report->profile, report->names, report->sources);
+    int rows = 0;
+    size_t shown = 0;
+    for (; shown < advice.count; shown++) {
+        int about = text_width(advice.at[shown]) / (report->width - 12) + 1;
+        if (shown && rows + about > ADVICE_ROWS) break;
+        rows += print_wrapped(report, STYLE_WARM, "! %.600s", advice.at[shown]);
+    }
+    if (shown < advice.count)
+        rows += print_wrapped(report, STYLE_WARM, "! --lines gives %s.",
+                              counted(advice.count - shown, "more warning").text);
+    advice_free(&advice);
+    return rows;
+}
+
+static void add_share_and_bar(Table *table, const Report *report, Cost cost) {
+    table_share(table, cost);
+    table_bar(table, heat(report, cost), percent_of(cost, report->profile->selected.total) / 100);
+}
+
+/* "44.7% in memcmp, via slice::contains". Null where the line spends its cost itself. */
+static char *describe_destinations(const Report *report, const Destinations *all,
+                                   const LineCost *row) {
+    char *text = NULL;
+    const char *last_via = "";
+    int count = 0;
+    Cost in_libraries = 0;
+    array_each(found, all) if (found->line == row->line) in_libraries += found->cost;
+    array_each(found, all) {
+        if (found->line != row->line ||
+            percent_of(text ? found->cost : in_libraries, row->own) < LEAST_DESTINATION_OF_LINE)
+            continue;
+        const char *name = brief_name(report->names, found->function),
+                   *via = brief_name(report->names, found->via);
+        bool says_via = strcmp(name, via) != 0 && strcmp(via, last_via) != 0;
+        char *longer = format_string("%s%s%s in %s%s%s", text ? text : "", text ? "; " : "",
+                                     report_share(report, found->cost).text, name,
+                                     says_via ? ", via " : "", says_via ? via : "");
+        if (text && (++count >= MOST_DESTINATIONS || text_width(longer) > report->width - 22)) {
+            free(longer);
+            break;
+        }
+        free(text);
+        text = longer;
+        last_via = via;
+    }
+    return text;
+}
+
+static void add_remainder(Table *table, const Report *report, Cost cost, const char *what) {
+    table_note(table, 0, STYLE_FAINT, "%5s  %s", report_share(report, cost).text, what);
+}
+
+static void print_lines(const Report *report, const LineCosts *lines, int rows) {
+    static const Column columns[] = {{.right = true},
+                                     {.spare = 1},
+                                     {.cut = CUT_SCOPES, .least = 18},
+                                     {.cut = CUT_SCOPES, .least = 10},
+                                     {.least = 28}};
+    Ids hot = {0};
+    Cost least = report_least(report, LEAST_LINE),
+         rest = report->profile->selected.total - lines->runtime;
+    size_t top = report_top(report, MOST_LINES), shown = 0;
+    bool fits_screen = report->options->top < 0;
+    array_each(row, &lines->rows) if (hot.count < (fits_screen ? MOST_LINES : top) &&
+                                      (row->own >= least || !hot.count))
+        array_push(&hot, row->line);
+    Destinations destinations = find_destinations(report->profile, &hot);
+    print_title(report, "Your hottest lines", "  (each with the library code that it runs)");
+    Table *table = table_new(report, columns, COUNT_OF(columns));
+    for (; shown < hot.count && (rows >= 2 || !fits_screen || !shown); shown++) {
+        const LineCost *row = &lines->rows.at[shown];
+        add_share_and_bar(table, report, row->own);
+        table_cell(table, STYLE_PLACE, "%s", short_line(report->names, row->line));
+        table_cell(table, STYLE_STRONG, "%s", brief_name(report->names, row->function));
+        table_cell(table, STYLE_PLAIN, "%s", line_text(report, row->line));
+        char *where = describe_destinations(report, &destinations, row);
+        if (where) table_note(table, 2, STYLE_FAINT, "└ %s", where);
+        rows -= 1 + (where != NULL);
+        rest -= row->own;
+        free(where);
+    }
+    if (shown < lines->rows.count)
+        add_remainder(table, report, rest, counted(lines->rows.count - shown, "more line").text);
+    add_remainder(table, report, lines->runtime, "start-up and runtime");
+    table_print(table);
+    array_free(&destinations);
+    array_free(&hot);
+}
+
+/* Returns the hottest. */
+static Id print_functions(const Report *report, int rows) {
+    static const Column columns[] = {
+        {.right = true}, {0}, {.cut = CUT_SCOPES, .least = 30}, {.cut = CUT_SCOPES, .least = 16}};
+    FunctionCosts functions = function_self_costs(report->profile);
+    Cost least = report_least(report, LEAST_LINE), rest = report->profile->selected.total;
+    size_t top = report->options->top < 0 ? (size_t)MAX(1, MIN(rows, 12)) : report_top(report, 0),
+           shown = 0, count = 0;
+    print_title(report, "Hottest functions", "  (no cost is in code of yours with known lines)");
+    Table *table = table_new(report, columns, COUNT_OF(columns));
+    array_each(row, &functions) {
+        count += row->self > 0;
+        if (!row->self || shown >= top || (shown && row->self < least)) continue;
+        add_share_and_bar(table, report, row->self);
+        table_cell(table, STYLE_PLAIN, "%s", short_name(report->names, row->function));
+        table_cell(table, STYLE_PLACE, "%s", function_place(report, row->function));
+        rest -= row->self;
+        shown++;
+    }
+    if (shown < count)
+        add_remainder(table, report, rest, counted(count - shown, "more function").text);
+    table_print(table);
+    Id hottest = functions.at[0].function;
+    array_free(&functions);
+    return hottest;
+}
+
+static void print_loops(const Report *report, const Loops *loops) {
+    static const Column columns[] = {{.right = true},
+                                     {.cut = CUT_SCOPES, .least = 18},
+                                     {.cut = CUT_SCOPES, .least = 12, .spare = 1},
+                                     {.least = 52}};
+    if (!loops->count) return;
+    print_title(report, "Hottest loops", "  (with all that they call)");
+    Table *table = table_new(report, columns, COUNT_OF(columns));
+    array_each(loop, loops) {
+        bool in_library = loop->own_line != NONE && loop->own_line != loop->line;
+        char *place = in_library ? copy_string(short_line(report->names, loop->own_line))
+                                 : loop_place(report, loop);
+        char entries[80] = "", each[80] = "";
+        if (loop->entries > 1)
+            snprintf(entries, sizeof entries, ", %s entries",
+                     abbreviated((double)loop->entries).text);
+        if (report->profile->selected.event == 0 && loop->iterations)
+            snprintf(each, sizeof each, " of %s instructions",
+                     abbreviated((double)loop->inclusive / (double)loop->iterations).text);
+        table_share(table, loop->inclusive);
+        table_cell(table, STYLE_PLACE, "%s", place);
+        table_cell(table, function_style(report, loop->function), "%s",
+                   brief_name(report->names, loop->function));
+        table_cell(table, STYLE_PLAIN, "%s iteration%s%s%s",
+                   abbreviated((double)loop->iterations).text, loop->iterations == 1 ? "" : "s",
+                   each, entries);
+        free(place);
+    }
+    table_print(table);
+}
+
+static void print_path(const Report *report, const HotPath *path) {
+    static const Column columns[] = {{.right = true},
+                                     {.cut = CUT_SCOPES, .least = 34},
+                                     {.cut = CUT_SCOPES, .least = 18},
+                                     {.right = true, .spare = 1}};
+    if (!path->count) return;
+    print_title(report, "Hottest call path", "");
+    Table *table = table_new(report, columns, COUNT_OF(columns));
+    array_each(step, path) {
+        int depth = (int)(step - path->at);
+        const char *line = depth ? known_line(report, step->call_line) : "";
+        table_share(table, step->inclusive);
+        char *indent = nesting_indent(depth, step->skipped ? "└ … " : "└ ");
+        table_indented_cell(table, indent, function_style(report, step->function),
+                            plain_name(report->names, step->function));
+        free(indent);
+        table_cell(table, STYLE_PLACE, "%s", line);
+        table_cell(table, STYLE_FAINT, "%s",
+                   step->calls > 1 ? counted(step->calls, "call").text : "");
+    }
+    table_print(table);
+}
+
+/* A word to paste into a shell, or the placeholder where it is too long. The caller frees it. */
+static char *shell_word(const char *text, int room, const char *placeholder) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:=,@%";
+    if (text_width(text) + 2 > room || strchr(text, '\'')) return copy_string(placeholder);
+    return text[strspn(text, plain)] ? format_string("'%s'", text) : copy_string(text);
+}
+
+/* The start of a command that reads the same profile and event. The caller frees it. */
+static char *same_command(const Report *report) {
+    const Options *options = report->options;
+    const char *event = options->filters.event, *path = report->profile->inputs.at[0].path;
+    char *file = report->profile->inputs.count == 1
+                     ? shell_word(path, report->width - 60, "PROFILE")
+                     : copy_string("PROFILE...");
+    char *command = format_string(
+        "flamegrind_annotate%s%s%s%s", options->implied_profiles ? "" : " ",
+        options->implied_profiles ? "" : file, event ? " --event=" : "", event ? event : "");
+    free(file);
+    return command;
+}
+
+static void add_command(Table *table, const char *command, const char *option, const char *value,
+                        const char *purpose) {
+    table_cell(table, STYLE_PLAIN, "%s %s%s", command, option, value);
+    table_cell(table, STYLE_FAINT, "%s", purpose);
+}
+
+static void print_next(const Report *report, bool has_lines, Id function) {
+    static const Column columns[] = {{.least = 200}, {.spare = 1}};
+    char *command = same_command(report), *brief = copy_string(brief_name(report->names, function));
+    if (strstr(brief, "::{")) *strstr(brief, "::{") = '\0'; /* a closure's function says more */
+    char *name = shell_word(brief, report->width - text_width(command) - 12, "FN");
+    print_title(report, "Next", "");
+    Table *table = table_new(report, columns, COUNT_OF(columns));
+    if (has_lines)
+        add_command(table, command, "--source", "", "the code around these lines");
+    else
+        add_command(table, command, "--tree", "", "the call tree");
+    if (report->profile->regions.count)
+        add_command(table, command, "--regions", "", "your regions");
+    else
+        add_command(table, command, "--callers=", name, "its callers and callees");
+    add_command(table, command, "--html --open", "", "a flame graph in the browser");
+    table_print(table);
+    free(command);
+    free(brief);
+    free(name);
+}
+
+int view_summary(const Report *report) {
+    const Profile *profile = report->profile;
+    int rows = SCREEN_ROWS - print_heading(report);
+    rows -= print_advice(report);
+    if (!profile->selected.total) {
+        print_wrapped(report, STYLE_PLAIN, "Nothing was %s.",
+                      profile->sampled ? "sampled" : "counted");
+        return 0;
+    }
+    LineCosts lines = line_costs(profile, LINES_OWN_ONLY);
+    Loops loops = hottest_loops(profile, report_least(report, LEAST_LOOP), MOST_LOOPS);
+    bool mostly_start_up = lines.rows.count && lines.runtime > profile->selected.total / 2;
+    if (mostly_start_up && loops.count && loops.at[0].own_line == NONE) loops.count = 0;
+    HotPath path = find_hot_path(profile, rows < 32 ? MOST_STEPS - 2 : MOST_STEPS);
+    rows -= LINES_FRAME_ROWS + NEXT_ROWS + (int)(loops.count + 2 + path.count + 2);
+    Id hottest = lines.rows.count ? lines.rows.at[0].function : print_functions(report, rows);
+    if (lines.rows.count) print_lines(report, &lines, rows);
+    print_loops(report, &loops);
+    print_path(report, &path);
+    print_next(report, lines.rows.count, hottest);
+    array_free(&lines.rows);
+    array_free(&loops);
+    array_free(&path);
+    return 0;
+}

@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "views/text/terminal.h"
+
+#include "analyse/caveats.h"
+
+#include <limits.h>
+#include <stdarg.h>
+
+static const char *const escapes[] = {
+    [STYLE_STRONG] = "1", [STYLE_FAINT] = "2", [STYLE_PLACE] = "36",
+    [STYLE_HOT] = "1;31", [STYLE_WARM] = "35", [STYLE_GOOD] = "32"};
+
+Style heat(const Report *report, Cost cost) {
+    double percent = percent_of(cost, report->profile->selected.total);
+    return percent >= 20 ? STYLE_HOT : percent >= 5 ? STYLE_WARM : STYLE_PLAIN;
+}
+
+int print_styled(const Report *report, Style style, const char *text, int width, Cut cut) {
+    bool styled = report->color && style != STYLE_PLAIN && *text;
+    if (styled) fprintf(report->out, "\033[%sm", escapes[style]);
+    int used = text_put_fitted(report->out, text, width, cut);
+    if (styled) fputs("\033[0m", report->out);
+    return used;
+}
+
+int row_width(const Report *report) {
+    return report->options->full_names ? INT_MAX / 2 : report->width;
+}
+
+void print_row(const Report *report, Style style, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_arguments(format, arguments);
+    va_end(arguments);
+    print_styled(report, style, text, row_width(report), CUT_END);
+    fputc('\n', report->out);
+    free(text);
+}
+
+/* The space before the first word that does not fit, or the end of the text. */
+static char *row_end(char *text, int room) {
+    char *end = strchrnul(text + strspn(text, " "), ' ');
+    while (*end) {
+        char *next = strchrnul(end + 1, ' '), kept = *next;
+        *next = '\0';
+        bool fits = text_width(text) <= room;
+        *next = kept;
+        if (!fits) break;
+        end = next;
+    }
+    return end;
+}
+
+int print_wrapped(const Report *report, Style style, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_arguments(format, arguments);
+    va_end(arguments);
+    int rows = 0;
+    for (char *row = text; *row; rows++) {
+        int indent = rows ? 2 : 0;
+        char *end = row_end(row, report->width - indent), *next = *end ? end + 1 : end;
+        *end = '\0';
+        fprintf(report->out, "%*s", indent, "");
+        print_styled(report, style, row, row_width(report) - indent, CUT_MIDDLE);
+        fputc('\n', report->out);
+        row = next;
+    }
+    free(text);
+    return rows;
+}
+
+Numeral counted(uint64_t count, const char *noun) {
+    Numeral result = grouped(count);
+    size_t length = strlen(result.text);
+    snprintf(result.text + length, sizeof result.text - length, " %s%s", noun,
+             count == 1 ? "" : "s");
+    return result;
+}
+
+Numeral count_or_blank(uint64_t count) {
+    return count ? grouped(count) : (Numeral){""};
+}
+
+const char *cost_title(const Report *report) {
+    const Event *event = selected_event(report->profile);
+    return strcmp(event->unit, "instructions") == 0 ? event->unit : event->name;
+}
+
+static size_t count_processes(const Profile *profile) {
+    Map pids = {0};
+    array_each(part, &profile->parts) map_intern(&pids, part->pid, 0);
+    size_t count = pids.count;
+    map_free(&pids);
+    return count;
+}
+
+static char *describe_total(const Report *report) {
+    const Profile *profile = report->profile;
+    const char *what = cost_title(report);
+    size_t processes = count_processes(profile), threads = 0;
+    array_each(thread, &profile->threads) threads += thread->merged;
+    if (strcmp(what, "wait") == 0) what = "of waiting";
+    if (strcmp(what, "cpu") == 0) what = "of CPU time";
+    char among[80] = "";
+    if (processes > 1)
+        snprintf(among, sizeof among, " in %zu processes", processes);
+    else if (report->options->filters.thread)
+        snprintf(among, sizeof among, " in thread %llu",
+                 (unsigned long long)report->options->filters.thread);
+    else if (threads > 1)
+        snprintf(among, sizeof among, " in %s", counted(threads, "thread").text);
+    return format_string("%s %s%s", report_cost(report, profile->selected.total).text, what, among);
+}
+
+int print_heading(const Report *report) {
+    const Profile *profile = report->profile;
+    const char *command =
+        *profile_command(profile) ? profile_command(profile) : profile->inputs.at[0].path;
+    char *total = describe_total(report);
+    int used = print_styled(report, STYLE_STRONG, command,
+                            row_width(report) - text_width(total) - 2, CUT_END);
+    if (used) used += fprintf(report->out, ": ");
+    print_styled(report, STYLE_STRONG, total, row_width(report) - used, CUT_END);
+    fputc('\n', report->out);
+    free(total);
+    int rows = 1;
+    Caveats caveats = profile_caveats(profile);
+    for (size_t i = 0; i < caveats.count; i++)
+        rows += print_wrapped(report, STYLE_PLAIN, "%s", caveats.text[i]);
+    return rows;
+}
