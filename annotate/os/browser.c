@@ -1,33 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "os/browser.h"
 
-#include "os/capture.h"
+#include "os/process.h"
 #include "util/memory.h"
 #include "util/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { NOT_STARTED = -1, POLLS = 50, POLL_US = 20000 };
+enum { POLLS = 50, POLL_US = 20000 };
 
 /* The viewer's exit status. One that still runs after a second is taken to be showing the file. */
 static int start_viewer(const char *const *command) {
-    posix_spawn_file_actions_t files;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&files);
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        posix_spawn_file_actions_addopen(&files, fd, "/dev/null", O_RDWR, 0);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    pid_t child;
-    int error = posix_spawnp(&child, *command, &files, &attributes, (char **)command, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    if (error) return NOT_STARTED;
+    pid_t child = process_start(&(Program){command, .detached = true});
+    if (child == PROCESS_NOT_STARTED) return PROCESS_NOT_STARTED;
     for (int poll = 0, status; poll < POLLS; poll++) {
         if (waitpid(child, &status, WNOHANG) == child)
             return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
@@ -52,7 +40,7 @@ static bool open_in_chosen(const char *path) {
     for (char *entry = strtok_r(list, ":", &rest); entry && !opened;
          entry = strtok_r(NULL, ":", &rest)) {
         int status = start_with(entry, path);
-        if (status == NOT_STARTED && strchr(entry, ' ')) {
+        if (status == PROCESS_NOT_STARTED && strchr(entry, ' ')) {
             if (ends_with(entry, " %s")) entry[strlen(entry) - 3] = '\0';
             char *script = format_string("%s \"$0\"", entry);
             status = start_viewer((const char *[]){"/bin/sh", "-c", script, path, NULL});
@@ -71,19 +59,19 @@ static bool under_wsl(void) {
 }
 
 static bool open_in_windows(const char *target) {
-    char translated[CAPTURED_LINE_SIZE];
+    char translated[PROCESS_LINE_SIZE];
     if (start_with("wslview", target) == 0) return true;
     if (*target == '/') {
-        if (!capture_first_line((const char *[]){"wslpath", "-w", target, NULL}, NULL, translated))
-            return false;
+        const char *command[] = {"wslpath", "-w", target, NULL};
+        if (!process_first_line((Program){.words = command}, translated)) return false;
         target = translated;
     } else if (start_viewer((const char *[]){"rundll32.exe", "url.dll,FileProtocolHandler", target,
                                              NULL}) == 0) {
         return true; /* Explorer would split the URL at an equals sign. */
     }
     /* Explorer's status is 1 even when all is well. */
-    return start_with("explorer.exe", target) != NOT_STARTED ||
-           start_with("/mnt/c/Windows/explorer.exe", target) != NOT_STARTED;
+    return start_with("explorer.exe", target) != PROCESS_NOT_STARTED ||
+           start_with("/mnt/c/Windows/explorer.exe", target) != PROCESS_NOT_STARTED;
 }
 
 static bool open_on_desktop(const char *target) {

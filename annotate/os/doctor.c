@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "os/capture.h"
 #include "os/installation.h"
+#include "os/process.h"
 
 #define OK "ok      "
 #define NOTE "note    "
@@ -16,8 +16,9 @@
 static bool records_a_profile(const char *launcher, const char *libdir) {
     const char *command[] = {
         launcher, "-q", "--tool=flamegrind", "--flamegrind-out-file=/dev/null", "/bin/true", NULL};
-    char complaint[CAPTURED_LINE_SIZE];
-    if (capture_first_line(command, libdir, complaint) && !complaint[0]) {
+    char complaint[PROCESS_LINE_SIZE];
+    Program trial = {command, .variable = "VALGRIND_LIB", .value = libdir};
+    if (process_first_line(trial, complaint) && !complaint[0]) {
         puts(OK "a trial run of /bin/true works");
         return true;
     }
@@ -26,14 +27,14 @@ static bool records_a_profile(const char *launcher, const char *libdir) {
     return false;
 }
 
-static bool valgrind_on_path_has(const char *tool_option, char version[CAPTURED_LINE_SIZE]) {
+static bool valgrind_on_path_has(const char *tool_option, char version[PROCESS_LINE_SIZE]) {
     const char *command[] = {"valgrind", "--command-line-only=yes", tool_option, "--version", NULL};
-    return capture_first_line(command, NULL, version);
+    return process_first_line((Program){.words = command}, version);
 }
 
 static void check_plain_valgrind(const char *libdir) {
-    char tool[CAPTURED_LINE_SIZE];
-    char core[CAPTURED_LINE_SIZE];
+    char tool[PROCESS_LINE_SIZE];
+    char core[PROCESS_LINE_SIZE];
     bool has_valgrind = valgrind_on_path_has("--tool=none", core);
     bool has_tool = valgrind_on_path_has("--tool=flamegrind", tool);
     if (has_tool && strcmp(tool, core) == 0) {
@@ -51,8 +52,8 @@ static void check_plain_valgrind(const char *libdir) {
 
 static void check_optional(const char *program, const char *option, const char *purpose,
                            const char *package) {
-    char version[CAPTURED_LINE_SIZE];
-    if (capture_first_line((const char *[]){program, option, NULL}, NULL, version))
+    char version[PROCESS_LINE_SIZE];
+    if (process_first_line((Program){.words = (const char *[]){program, option, NULL}}, version))
         printf(OK "%s is there for %s\n", program, purpose);
     else
         printf(NOTE "%s needs %s: install the package %s\n", purpose, program, package);

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "os/capture.h"
+#include "os/process.h"
 #include "util/map.h"
 
 #define TOOL_FILE "flamegrind-amd64-linux"
@@ -107,8 +107,9 @@ static const char *checked_launcher(const char *libdir) {
         return NULL;
     // The launcher has no version of its own. This is that of the files beside the tool.
     const char *command[] = {launcher, "--command-line-only=yes", "--tool=none", "--version", NULL};
-    char answer[CAPTURED_LINE_SIZE];
-    if (!capture_first_line(command, libdir, answer)) {
+    char answer[PROCESS_LINE_SIZE];
+    if (!process_first_line((Program){command, .variable = "VALGRIND_LIB", .value = libdir},
+                            answer)) {
         warning("Valgrind does not start (%s). Install it again; then %s", answer, REBUILD);
         return NULL;
     }

@@ -1,27 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "util/text.h"
 
+#include "util/error.h"
+
+#include <limits.h>
 #include <locale.h>
 #include <wchar.h>
 
-static int sequence_length(unsigned char lead) {
-    if (lead >= 0xc2 && lead <= 0xdf) return 2;
-    if (lead >= 0xe0 && lead <= 0xef) return 3;
-    return lead >= 0xf0 && lead <= 0xf4 ? 4 : 1;
+enum { REPLACEMENT_CHARACTER = 0xfffd, LAST_CHARACTER = 0x10ffff };
+
+/* Text is UTF-8 whatever the user's locale is, so that output is repeatable. Returns the locale to
+ * go back to. */
+static locale_t use_utf8(void) {
+    static locale_t utf8;
+    if (!utf8) utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (!utf8) fail("the C library has no locale C.UTF-8; install the package libc-bin");
+    return uselocale(utf8);
 }
 
 uint32_t text_next(const char **text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)*text;
-    if (!bytes[0]) return 0;
-    int length = sequence_length(bytes[0]), taken = 1;
-    uint32_t character = bytes[0] & (0x7fU >> length);
-    for (; taken < length && (bytes[taken] & 0xc0) == 0x80; taken++)
-        character = character << 6 | (bytes[taken] & 0x3f);
-    bool valid = length > 1 && taken == length && character >= least[length] &&
-                 character <= 0x10ffff && (character < 0xd800 || character > 0xdfff);
+    if (!**text) return 0;
+    if ((unsigned char)**text < 0x80) return (unsigned char)*(*text)++;
+    wchar_t character;
+    size_t available = strnlen(*text, MB_LEN_MAX);
+    locale_t before = use_utf8();
+    size_t length = mbrtowc(&character, *text, available, &(mbstate_t){0});
+    uselocale(before);
+    bool valid = length <= available && character <= LAST_CHARACTER;
     *text += valid ? length : 1;
-    return valid ? character : bytes[0];
+    return valid ? (uint32_t)character : REPLACEMENT_CHARACTER;
 }
 
 bool text_is_control(uint32_t character) {
@@ -31,10 +38,13 @@ bool text_is_control(uint32_t character) {
 }
 
 void text_put_character(FILE *out, uint32_t character) {
-    static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-    int trailing = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    putc_unlocked((int)(lead[trailing] | character >> 6 * trailing), out);
-    while (trailing--) putc_unlocked((int)(0x80 | (character >> 6 * trailing & 0x3f)), out);
+    if (character < 0x80) {
+        putc_unlocked((int)character, out);
+        return;
+    }
+    locale_t before = use_utf8();
+    fprintf(out, "%lc", (wint_t)character);
+    uselocale(before);
 }
 
 static void put_safe_character(FILE *out, uint32_t character) {
@@ -45,12 +55,9 @@ void text_put_safe(FILE *out, const char *text) {
     while (*text) put_safe_character(out, text_next(&text));
 }
 
-/* Widths come from a UTF-8 locale whatever the user's is, so that layout is repeatable. */
 static int character_width(uint32_t character) {
-    static locale_t utf8;
     if (character < 0x300 || text_is_control(character)) return 1;
-    if (!utf8) utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    locale_t before = uselocale(utf8);
+    locale_t before = use_utf8();
     int width = wcwidth((wchar_t)character);
     uselocale(before);
     return width < 0 ? 1 : width;

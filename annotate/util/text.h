@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Untrusted text on its way out. Bytes that are not UTF-8 are taken as Latin-1. */
+/* Untrusted text on its way out. A byte that is not UTF-8 reads as U+FFFD. */
 #ifndef FLAMEGRIND_UTIL_TEXT_H
 #define FLAMEGRIND_UTIL_TEXT_H
 
