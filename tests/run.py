@@ -4,22 +4,41 @@
 Usage, from the build directory: tests/run.py [WORD...]
 With words, only the tests whose full name holds one of them run.
 
-A test class that sets `reads_clocks` asserts on samples or wall time. Its tests run with no other
-beside them, and one that misses is drawn again, three times at most, and says so.
+Slow tests start first, and those that read clocks run last, with no other beside them. The marks
+that say so are in support/marks.py, and docs/testing.md has the rules.
 """
 
-import json
 import os
 import sys
 import tempfile
-import time
 import unittest
-from collections import Counter, deque
+from collections import Counter
+from fnmatch import fnmatchcase
 from itertools import chain
 from pathlib import Path
 
+sys.dont_write_bytecode = True
+
+from support.isolation import run_isolated  # noqa: E402
+from support.marks import ChanceMiss, mark_of  # noqa: E402
+
 TESTS = Path(__file__).resolve().parent
+ALLOWED_SKIPS = TESTS / "allowed-skips.tsv"
 DRAWS = 3
+
+
+class Result(unittest.TestResult):
+    """Also counts the failures that chance can explain."""
+
+    misses = 0
+
+    def addFailure(self, test, err):
+        super().addFailure(test, err)
+        self.misses += isinstance(err[1], ChanceMiss)
+
+    def addSubTest(self, test, subtest, err):
+        super().addSubTest(test, subtest, err)
+        self.misses += bool(err) and isinstance(err[1], ChanceMiss)
 
 
 def flatten(suite):
@@ -30,59 +49,67 @@ def flatten(suite):
             yield item
 
 
-def reads_clocks(test):
-    return getattr(test, "reads_clocks", False)
+def may_skip(test, reason):
+    """Root can install all that the tests need, so in CI a skip would hide a lost test."""
+    if os.environ.get("CI") != "true" or os.geteuid() != 0:
+        return True
+    rows = (row.split("\t") for row in ALLOWED_SKIPS.read_text().splitlines()[1:])
+    return any(fnmatchcase(test.id(), name) and reason == allowed for name, allowed, _ in rows)
 
 
 def run_one(test):
-    start = time.monotonic()
-    for draw in range(1, 1 + (DRAWS if reads_clocks(test) else 1)):
-        result = unittest.TestResult()
+    """A test's outcome, and what there is to say about it."""
+    for draw in range(1, 1 + DRAWS):
+        result = Result()
         unittest.TestSuite([test]).run(result)
-        if not result.failures or result.errors:
+        if result.errors or not result.misses or result.misses < len(result.failures):
             break
     faults = [f"{where}\n{trace}" for where, trace in result.errors + result.failures]
-    skips = "; ".join(sorted({reason for _, reason in result.skipped}))
+    faults += ["it passed, but is marked as expected to fail" for _ in result.unexpectedSuccesses]
+    skips = sorted({reason for _, reason in result.skipped})
+    skips += ["it is marked as expected to fail" for _ in result.expectedFailures]
+    faults += [
+        f"skipped in CI, and not in {ALLOWED_SKIPS.name}: {reason}"
+        for reason in skips
+        if not may_skip(test, reason)
+    ]
     if faults:
-        return "failed", f"FAIL {test.id()}\n" + "\n".join(faults)
+        return "failed", "\n".join(faults)
     if skips:
-        return "skipped", f"skip {test.id()}: {skips}"
-    again = f", at draw {draw}" if draw > 1 else ""
-    return "passed", f"ok   {test.id()} ({time.monotonic() - start:.1f} s{again})"
+        return "skipped", "; ".join(skips)
+    return "passed", f", at draw {draw}" if draw > 1 else ""
 
 
-def run_all(tests, workers):
-    """Yield each test's outcome. Each runs in a child of its own; pools would need /dev/shm."""
-    waiting, running = deque(tests), {}
-    while waiting or running:
-        while waiting and len(running) < workers:
-            test, answer = waiting.popleft(), tempfile.TemporaryFile("w+")
-            child = os.fork()
-            if child == 0:
-                try:
-                    json.dump(run_one(test), answer)
-                    answer.flush()
-                finally:
-                    os._exit(0)
-            running[child] = test, answer
-        test, answer = running.pop(os.wait()[0])
-        with answer:
-            answer.seek(0)
-            text = answer.read()
-        yield json.loads(text) if text else ("failed", f"FAIL {test.id()}: its process died")
-
-
-def main():
-    sys.dont_write_bytecode = True
-    words, chosen, tally = sys.argv[1:], [], Counter()
+def choose(words):
     for test in flatten(unittest.defaultTestLoader.discover(str(TESTS))):
         broken_module = type(test).__module__ == "unittest.loader"
         if not words or broken_module or any(word in test.id() for word in words):
-            chosen.append(test)
-    together = run_all([t for t in chosen if not reads_clocks(t)], len(os.sched_getaffinity(0)))
-    for outcome, text in chain(together, run_all(filter(reads_clocks, chosen), 1)):
-        tally[outcome] += 1
-        print(text, flush=True)
+            yield test
+
+
+def run_all(tests):
+    tests = sorted(tests, key=lambda test: -mark_of(test, "time_limit"))
+    together = [test for test in tests if not mark_of(test, "reads_clocks")]
+    alone = [test for test in tests if mark_of(test, "reads_clocks")]
+    cores = len(os.sched_getaffinity(0))
+    return chain(run_isolated(together, run_one, cores), run_isolated(alone, run_one, 1))
+
+
+def main():
+    tally, failed = Counter(), []
+    with tempfile.TemporaryDirectory(prefix="flamegrind-shared-") as shared:
+        os.environ.setdefault("FLAMEGRIND_TEST_SHARED", shared)
+        for test, (outcome, remark), seconds, cpu in run_all(choose(sys.argv[1:])):
+            tally[outcome] += 1
+            if outcome == "passed":
+                print(f"ok   {test.id()} ({seconds:.1f} s, {cpu:.1f} s of CPU{remark})", flush=True)
+            elif outcome == "skipped":
+                print(f"skip {test.id()}: {remark}", flush=True)
+            else:
+                print(f"FAIL {test.id()}\n{remark}", flush=True)
+                failed.append(test.id())
+    for name in failed:
+        print(f"failed: {name}")
     skipped = f", {tally['skipped']} skipped" if tally["skipped"] else ""
     print(f"{tally['passed']} passed, {tally['failed']} failed{skipped}")
     return 1 if tally["failed"] or not tally["passed"] else 0

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The layer linter, on a small made-up project."""
 
+import sys
+
 from support import SOURCE, Case
 
 MAP = """
@@ -39,7 +41,7 @@ class Layers(Case):
         (self.dir / name).write_text(text)
 
     def lint(self, *files, status):
-        done = self.run_command(SOURCE / ".ci" / "layers", *files, status=status)
+        done = self.run_command(sys.executable, SOURCE / ".ci" / "layers", *files, status=status)
         return done.stdout + done.stderr
 
     def test_includes_that_point_down_pass(self):

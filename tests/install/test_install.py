@@ -5,15 +5,11 @@ import re
 import shutil
 from pathlib import Path
 
-from support import BUILD, SOURCE, Case, needs
+from support import BUILD, SOURCE, Case, configured, needs
 
 DEMO = SOURCE / "docs/examples/demo.c"
 HOT_LINE = next(n for n, text in enumerate(DEMO.read_text().splitlines(), 1) if "strcmp(" in text)
 TOOL = "flamegrind-amd64-linux"
-
-
-def configured(name):
-    return re.search(rf"^{name} = (.*)$", (BUILD / "Makefile").read_text(), re.M).group(1)
 
 
 class Installed(Case):

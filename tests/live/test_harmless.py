@@ -10,6 +10,7 @@ import unittest
 from pathlib import Path
 
 from live import LiveCase, cost_under, status_of, wait_until
+from support.marks import reads_clocks, slow
 
 UNHARMED = "busy 1, lost 0, garbled 0, missed 0, interrupted 0, wrong 0\n"
 PTRACE_SEIZE = 0x4206
@@ -23,6 +24,7 @@ class AttachCase(LiveCase):
 
 
 class Harmless(AttachCase):
+    @slow
     def test_two_hundred_attachments_some_killed(self):
         target = self.start_ready(self.build("storm.c"))
         chance = random.Random(8)
@@ -40,6 +42,7 @@ class Harmless(AttachCase):
         time.sleep(1.5)
         self.assertEqual(sampler.communicate(timeout=60)[0], UNHARMED)
 
+    @reads_clocks
     def test_a_blocked_thread_is_never_woken(self):
         target = self.start_ready(self.build("storm.c"))
         wait_until(lambda: status_of(target.pid, "State") == "S", "it reads")
@@ -99,6 +102,7 @@ class Harmless(AttachCase):
 
 
 class Endings(AttachCase):
+    @reads_clocks
     def test_ctrl_c_detaches_and_reports(self):
         target = self.start_ready(self.build("split.c"), "one", 60)
         sampler = self.attach(target)
@@ -115,6 +119,7 @@ class Endings(AttachCase):
         self.assertTrue(done.stderr.startswith("said\n"))
         self.assertEqual(len(self.profiles()), 1)
 
+    @reads_clocks
     def test_a_signal_is_passed_on_and_leaves_a_profile(self):
         sampler = self.start_ready("flamegrind", "--sample", self.build("split.c"), "one", 60)
         time.sleep(0.3)
@@ -123,6 +128,7 @@ class Endings(AttachCase):
         self.assertIn(sampler.returncode, (-signal.SIGTERM, 128 + signal.SIGTERM))
         self.assertGreater(cost_under(self.stacks(*self.profiles()), "spin"), 0)
 
+    @reads_clocks
     def test_duration_lets_a_launched_program_finish(self):
         program = self.build("shapes.c"), "sleep_and_compute"
         self.run_command("flamegrind", "--sample", "--duration=0.2", *program)

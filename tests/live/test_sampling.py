@@ -9,6 +9,7 @@ from pathlib import Path
 
 from live import LiveCase, cost_under
 from support import TESTS, needs
+from support.marks import reads_clocks
 
 # 2,000 samples put five points at five standard errors.
 SECONDS, OFTEN = 1, "--frequency=2000"
@@ -21,9 +22,11 @@ def cores_are_crowded():
     return runnable > len(os.sched_getaffinity(0))
 
 
-class SamplingCase(LiveCase):
-    reads_clocks = True
+def share_of(stacks, path):
+    return 100 * cost_under(stacks, *path) / sum(stacks.values())
 
+
+class SamplingCase(LiveCase):
     def sample(self, *arguments, **options):
         """Run `flamegrind --sample`, and return the CPU time's folded stacks."""
         for old in self.profiles():
@@ -32,8 +35,11 @@ class SamplingCase(LiveCase):
         return self.stacks(*self.profiles())
 
     def assertShare(self, stacks, path, percent, delta=5):
-        share = 100 * cost_under(stacks, *path) / sum(stacks.values())
+        share = share_of(stacks, path)
         self.assertAlmostEqual(share, percent, delta=delta, msg=f"{path} in {stacks}")
+
+    def assertSampledShare(self, stacks, path, percent, margin=5):
+        self.assertSampled(share_of(stacks, path), percent, margin, f"for {path} in {stacks}")
 
     def record(self, name):
         """The numbers of the first such record of the profile."""
@@ -41,6 +47,7 @@ class SamplingCase(LiveCase):
         return [int(word) for word in re.search(f"^#:{name} (.*)", text, re.M)[1].split()]
 
 
+@reads_clocks
 class Shares(SamplingCase):
     def check_split(self, source, mode, attach):
         program = self.build(source), mode, SECONDS
@@ -52,17 +59,17 @@ class Shares(SamplingCase):
             self.run_command(flamegrind, "--sample", OFTEN, *program, **user)
         stacks = self.stacks(*self.profiles())
         root = "worker" if mode in ("threads", "crowd") else "main"
-        self.assertShare(stacks, (root, "spin"), 100, delta=CLOCK_SHARE)
+        self.assertSampledShare(stacks, (root, "spin"), 100, CLOCK_SHARE)
         work = {stack: cost for stack, cost in stacks.items() if cost_under({stack: 1}, "spin")}
-        self.assertShare(work, (root, "light", "spin"), 25)
-        self.assertShare(work, (root, "heavy", "spin"), 75)
+        self.assertSampledShare(work, (root, "light", "spin"), 25)
+        self.assertSampledShare(work, (root, "heavy", "spin"), 75)
         samples, cut, frequency = self.record("sampled")
         self.assertLess(cut, samples / 100)
         self.assertEqual(frequency, 2000)
         return sum(stacks.values()) / 1e6
 
     def test_launched(self):
-        self.assertAlmostEqual(self.check_split("split.c", "one", False), SECONDS, delta=0.05)
+        self.assertSampled(self.check_split("split.c", "one", False), SECONDS, 0.05)
 
     def test_attached(self):
         self.check_split("split.c", "one", True)
@@ -77,7 +84,7 @@ class Shares(SamplingCase):
         self.check_split("split.c", "threads", True)
 
     def test_time_queued_for_a_cpu_is_not_cpu_time(self):
-        self.assertAlmostEqual(self.check_split("split.c", "crowd", False), SECONDS, delta=0.1)
+        self.assertSampled(self.check_split("split.c", "crowd", False), SECONDS, 0.1)
 
     @needs("rustc")
     def test_rust_launched(self):
@@ -93,7 +100,7 @@ class Shares(SamplingCase):
         if crowded or cores_are_crowded():
             self.skipTest("needs a free core: without one, shares within short bursts are skewed")
         light, heavy = cost_under(stacks, "light"), cost_under(stacks, "heavy")
-        self.assertAlmostEqual(100 * light / (light + heavy), 25, delta=5)
+        self.assertSampled(100 * light / (light + heavy), 25, 5)
 
     def test_sleeping_and_computing(self):
         # Unoptimised code needs its frame pointer, which /proc does not give.
@@ -103,10 +110,11 @@ class Shares(SamplingCase):
                 wait = self.stacks("--event=wait", *self.profiles())
                 self.assertShare(cpu, ("main", "compute"), 100)
                 self.assertShare(wait, ("main", "sleep_and_compute", "nap"), 100)
-                self.assertAlmostEqual(cost_under(cpu, "compute"), 300000, delta=30000)
+                self.assertSampled(cost_under(cpu, "compute"), 300000, 30000)
                 self.assertGreater(cost_under(wait, "nap"), 250000)
 
 
+@reads_clocks
 class Shapes(SamplingCase):
     def shape(self, *arguments):
         return self.sample(self.build("shapes.c"), *arguments)
@@ -170,7 +178,7 @@ class Shapes(SamplingCase):
             with self.subTest(flags):
                 stacks = self.sample(self.build("split.c", *flags), "one", 0.2)
                 self.assertShare(stacks, ("_start",), 100)
-                self.assertShare(stacks, ("_start", "main", "spin"), 100, delta=CLOCK_SHARE)
+                self.assertSampledShare(stacks, ("_start", "main", "spin"), 100, CLOCK_SHARE)
 
     def test_stripped_functions_are_named_by_their_start(self):
         binary = self.build("split.c")
@@ -180,7 +188,7 @@ class Shapes(SamplingCase):
             for name in ("main", "spin")
         )
         self.run_command("strip", binary)
-        self.assertShare(self.sample(binary, "one", 0.2), (main, spin), 100, delta=CLOCK_SHARE)
+        self.assertSampledShare(self.sample(binary, "one", 0.2), (main, spin), 100, CLOCK_SHARE)
 
     def test_binaries_deleted_since_they_were_loaded(self):
         library = self.build("plugin.c", "-shared", "-fPIC", name="plugin.so")
@@ -195,13 +203,12 @@ class Shapes(SamplingCase):
 
 
 class Views(SamplingCase):
-    reads_clocks = False
-
     def setUp(self):
         super().setUp()
         self.cpu = self.sample(self.build("split.c"), "one", 0.3)
         (self.profile,) = self.profiles()
 
+    @reads_clocks
     def test_own_lines_and_call_sites(self):
         report = self.report(self.profile)
         self.assertEqual(report["total"], sum(self.cpu.values()))
@@ -238,6 +245,7 @@ class Views(SamplingCase):
         self.run_command(TESTS / "tool" / "kcachegrind-check", self.profile, capped=False)
 
 
+@reads_clocks
 class Timeline(SamplingCase):
     def test_order_and_length(self):
         self.sample(self.build("shapes.c"), "sleep_and_compute")
@@ -251,6 +259,7 @@ class Timeline(SamplingCase):
         self.assertGreaterEqual(min(times["compute"]), max(times["nap"]))
 
 
+@reads_clocks
 class Against(SamplingCase):
     def both(self, *flags):
         binary = self.build("chase.c", *flags)

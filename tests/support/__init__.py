@@ -1,13 +1,19 @@
 """What every test module needs: paths, a scratch directory, and ways to build and profile."""
 
+import fcntl
+import hashlib
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+
+from .isolation import scratch_prefix
+from .marks import ChanceMiss
 
 TESTS = Path(__file__).resolve().parent.parent
 SOURCE = TESTS.parent
@@ -20,7 +26,27 @@ os.environ["PATH"] = f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 def cap_memory():
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+    if MEMORY_CAP and resource.getrlimit(resource.RLIMIT_DATA)[1] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+
+
+def configured(name, build=BUILD):
+    """The value of one of configure's variables."""
+    return re.search(rf"^{name} = ?(.*)$", (build / "Makefile").read_text(), re.M)[1]
+
+
+def once(*key, make):
+    """A directory that `make(directory)` filled, once in this run, for all who give this key."""
+    name = hashlib.sha256(repr([str(part) for part in key]).encode()).hexdigest()[:16]
+    directory = Path(os.environ["FLAMEGRIND_TEST_SHARED"], name)
+    with open(directory.with_suffix(".lock"), "a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not directory.with_suffix(".done").exists():
+            shutil.rmtree(directory, ignore_errors=True)
+            directory.mkdir()
+            make(directory)
+            directory.with_suffix(".done").touch()
+    return directory
 
 
 def needs(*programs):
@@ -39,7 +65,7 @@ class Case(unittest.TestCase):
     """A test with its own scratch directory, `self.dir`, in which its commands run."""
 
     def setUp(self):
-        scratch = tempfile.TemporaryDirectory(prefix="flamegrind-test-")
+        scratch = tempfile.TemporaryDirectory(prefix=scratch_prefix(os.getpid()))
         self.addCleanup(scratch.cleanup)
         self.dir = Path(scratch.name)
 
@@ -64,6 +90,29 @@ class Case(unittest.TestCase):
         if status is not None:
             self.assertEqual(done.returncode, status, f"{command}\n{done.stderr[-2000:]}")
         return done
+
+    def build_once(self, *command, env=None):
+        """Copy here what a compiler's command makes. It runs once for all tests, elsewhere.
+
+        So its inputs must be the project's own files, named by absolute path.
+        """
+
+        def make(directory):
+            self.run_command(*command, env=env, cwd=directory, capped=False)
+
+        built = once(*command, sorted((env or {}).items()), make=make)
+        for path in built.iterdir():
+            (self.dir / path.name).unlink(missing_ok=True)
+            shutil.copy(path, self.dir)
+
+    def assertSampled(self, value, expected, margin, message=""):
+        """A figure that varies by chance. A near miss, within twice the margin, is drawn again.
+
+        A test of a race must use assertAlmostEqual instead.
+        """
+        if abs(value - expected) > margin:
+            kind = ChanceMiss if abs(value - expected) <= 2 * margin else AssertionError
+            raise kind(f"{value} is not within {margin} of {expected} {message}")
 
     def valgrind(self, *arguments, tool="flamegrind", env=None, **options):
         """Run `valgrind -q --tool=TOOL ARGUMENTS`."""
