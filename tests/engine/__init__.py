@@ -1,0 +1,1 @@
+"""The native engine: its decoder, and that programs cannot tell it from the processor."""
