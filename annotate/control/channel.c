@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { STEP_MS = 50, STOPPED_STEPS = 40, MOST_STEPS = 120000 / STEP_MS };
@@ -73,20 +72,19 @@ Answer ask(const Run *run, const char *command) {
     if (stays_stopped(run)) return (Answer){.error = stopped_error(run)};
 
     Answer answer = {0};
-    int output = memfd_create("answer", MFD_CLOEXEC),
-        complaints = memfd_create("vgdb", MFD_CLOEXEC);
-    int line = output < 0 || complaints < 0 ? -1 : courier_send(run, command, output, complaints);
+    FILE *output = tmpfile(), *complaints = output ? tmpfile() : NULL;
+    int line = complaints ? courier_send(run, command, fileno(output), fileno(complaints)) : -1;
     if (line < 0)
         answer.error = format_string("cannot start vgdb: %s", strerror(errno));
     else
         answer.error = await_courier(run, line);
     if (!answer.error) {
-        answer.text = read_whole(output);
-        parse(&answer, run, complaints);
+        answer.text = read_whole(fileno(output));
+        parse(&answer, run, fileno(complaints));
     }
-    const int descriptors[] = {line, output, complaints};
-    for (size_t i = 0; i < COUNT_OF(descriptors); i++)
-        if (descriptors[i] >= 0) close(descriptors[i]);
+    if (line >= 0) close(line);
+    if (output) fclose(output);
+    if (complaints) fclose(complaints);
     return answer;
 }
 

@@ -1,20 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "control/runs.h"
 
-#include "sample/maps.h"
-#include "sample/procfs.h"
+#include "os/maps.h"
+#include "os/procfs.h"
 #include "util/text.h"
 
 #include <dirent.h>
 #include <limits.h>
 #include <unistd.h>
 
-static bool runs_the_tool(pid_t pid) {
-    char link[40], path[PATH_MAX];
+// The name of the file that a process runs; empty if it is unknown.
+static const char *executable_name(pid_t pid, char path[PATH_MAX]) {
+    char link[40];
     snprintf(link, sizeof link, "/proc/%d/exe", pid);
-    ssize_t length = readlink(link, path, sizeof path - 1);
+    ssize_t length = readlink(link, path, PATH_MAX - 1);
     path[length > 0 ? length : 0] = '\0';
-    return starts_with(base_name(path), "flamegrind-") && strstr(base_name(path), "-linux");
+    if (ends_with(path, " (deleted)")) *strrchr(path, ' ') = '\0';
+    return base_name(path);
+}
+
+static bool runs_the_tool(pid_t pid) {
+    char path[PATH_MAX];
+    const char *name = executable_name(pid, path);
+    return starts_with(name, "flamegrind-") && strstr(name, "-linux");
+}
+
+static bool is_launcher(pid_t pid) {
+    char path[PATH_MAX];
+    return strcmp(executable_name(pid, path), "flamegrind") == 0;
 }
 
 static bool is_ours(pid_t pid) {
@@ -67,6 +80,19 @@ void run_free(Run *run) {
     free(run->channel);
 }
 
+// `flamegrind ./server &` gives the shell the launcher's PID, and the run is its child.
+static pid_t run_launched_by(pid_t pid) {
+    Runs runs = find_runs();
+    pid_t found = 0;
+    size_t count = 0;
+    array_each(run, &runs) {
+        if (process_status_number(run->pid, "PPid") == pid && !count++) found = run->pid;
+        run_free(run);
+    }
+    array_free(&runs);
+    return count == 1 ? found : 0;
+}
+
 static pid_t only_run(void) {
     Runs runs = find_runs();
     if (!runs.count) fail("you have no run in progress; start one with `flamegrind PROGRAM`");
@@ -81,20 +107,23 @@ static pid_t only_run(void) {
 }
 
 Run choose_run(pid_t pid) {
-    enum { TRIES = 20, PAUSE_US = 50000 };
+    enum { TRIES = 20, LAUNCHER_TRIES = 100, PAUSE_US = 50000 };
     if (!pid) pid = only_run();
+    pid_t counted;
     // A run that has only just started makes its channel soon.
     for (int i = 0;; i++) {
         if (process_has_ended(pid))
             fail("no process %d is running; `flamegrind_control list` shows your runs", pid);
         if (!is_ours(pid)) fail("process %d is another user's; only its owner can control it", pid);
-        Run run = describe(pid);
-        if (runs_the_tool(pid) && run.channel) return run;
+        bool launcher = is_launcher(pid);
+        counted = launcher ? run_launched_by(pid) : runs_the_tool(pid) ? pid : 0;
+        Run run = counted ? describe(counted) : (Run){0};
+        if (run.channel) return run;
         run_free(&run);
-        if (i == TRIES) break;
+        if (i >= (launcher ? LAUNCHER_TRIES : TRIES)) break;
         usleep(PAUSE_US);
     }
-    if (!runs_the_tool(pid))
+    if (!counted)
         fail("process %d is not being counted; `flamegrind_control list` shows your runs, and "
              "`flamegrind --attach=%d` samples any process",
              pid, pid);
@@ -108,7 +137,5 @@ bool run_has_ended(const Run *run) {
 }
 
 bool run_is_stopped(const Run *run) {
-    char status[512];
-    task_read_once(run->pid, run->pid, "status", status, sizeof status);
-    return strcasestr(status, "\nState:\tT") != NULL;
+    return process_is_stopped(run->pid);
 }

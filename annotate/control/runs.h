@@ -19,7 +19,8 @@ typedef ARRAY(Run) Runs;
 Runs find_runs(void);
 void run_free(Run *run);
 
-// The run with this id, or with 0 the only one. Fails unless it is this user's and has a channel.
+// The run that has this id or was started by this `flamegrind`, or with 0 the only one. Fails
+// unless it is this user's and has a channel.
 Run choose_run(pid_t pid);
 
 // Whether it has exited, or left the tool by exec.

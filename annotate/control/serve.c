@@ -8,9 +8,9 @@
 #include "views/web/assets.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 extern const char asset_live_html[], asset_live_css[], asset_live_js[];
@@ -59,8 +59,11 @@ static Reply stretch_reply(const Server *server, const char *digits) {
     size_t number = digits[strspn(digits, "0123456789")] ? 0 : strtoul(digits, NULL, 10);
     if (number < 1 || number > server->recorder.stretches.count)
         return fixed_reply(MHD_HTTP_NOT_FOUND, TEXT, "There is no such recording.");
-    int fd = memfd_create("page", MFD_CLOEXEC);
-    if (fd < 0) return fixed_reply(MHD_HTTP_INTERNAL_SERVER_ERROR, TEXT, "Too many open files.");
+    FILE *page = tmpfile();
+    int fd = page ? fcntl(fileno(page), F_DUPFD_CLOEXEC, 0) : -1;
+    if (page) fclose(page);
+    if (fd < 0)
+        return fixed_reply(MHD_HTTP_INTERNAL_SERVER_ERROR, TEXT, "Cannot make a file in /tmp.");
     bool shown = recorder_render(&server->recorder, number - 1, fd);
     return (Reply){shown ? MHD_HTTP_OK : MHD_HTTP_INTERNAL_SERVER_ERROR, shown ? HTML : TEXT,
                    SELF_CONTAINED, MHD_create_response_from_fd((size_t)lseek(fd, 0, SEEK_END), fd)};

@@ -2,8 +2,10 @@
 #include "launch/launch.h"
 
 #include "os/installation.h"
+#include "os/process.h"
 #include "read/runs.h"
 #include "util/path.h"
+#include "util/pattern.h"
 #include "util/text.h"
 
 #include <errno.h>
@@ -29,6 +31,11 @@ static void pass_on(int number, siginfo_t *info, void *context) {
     errno = saved;
 }
 
+static void prepare_child(void *mask) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+}
+
 static int run_and_wait(const Strings *command) {
     struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO},
                      before[COUNT_OF(passed_signals)];
@@ -36,20 +43,14 @@ static int run_and_wait(const Strings *command) {
     sigemptyset(&passed);
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++) sigaddset(&passed, passed_signals[i]);
     sigprocmask(SIG_BLOCK, &passed, &mask);
-    void (*on_child)(int) = signal(SIGCHLD, SIG_DFL);
-    if ((child = fork()) < 0) fail("cannot start the program: %s", strerror(errno));
-    if (!child) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        signal(SIGCHLD, on_child);
-        sigprocmask(SIG_SETMASK, &mask, NULL);
-        execv(command->at[0], (char **)command->at);
+    child = process_start(
+        &(Program){command->at, stdin, stdout, stderr, .prepare = prepare_child, .data = &mask});
+    if (child == PROCESS_NOT_STARTED)
         fail("cannot run %s: %s; try flamegrind --doctor", command->at[0], strerror(errno));
-    }
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
         sigaction(passed_signals[i], &passing, &before[i]);
     sigprocmask(SIG_SETMASK, &mask, NULL);
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    int status = process_wait(child);
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
         sigaction(passed_signals[i], &before[i], NULL);
     return status;
@@ -58,42 +59,19 @@ static int run_and_wait(const Strings *command) {
 /* An absolute name keeps together the profiles of children that start in other directories. */
 static const char *out_file_option(const char *pattern) {
     char *here = *pattern == '/' || starts_with(pattern, "%q") ? NULL : getcwd(NULL, 0);
-    ARRAY(char) prefix = {0};
-    for (const char *at = here; at && *at; at++) {
-        if (*at == '%') array_push(&prefix, '%');
-        array_push(&prefix, *at);
-    }
-    array_push(&prefix, '\0');
-    const char *option = arena_format(&kept, "--flamegrind-out-file=%s%s%s", prefix.at,
+    char *prefix = pattern_quote(here ? here : "");
+    const char *option = arena_format(&kept, "--flamegrind-out-file=%s%s%s", prefix,
                                       here && here[1] ? "/" : "", pattern);
-    array_free(&prefix);
-    free(here);
+    free_each(prefix, here);
     return option;
 }
 
-/* The directory that a pattern names, with Valgrind's %p, %q{VAR} and %% filled in. */
-static char *directory_of(const char *pattern) {
-    char *path = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&path, &size);
-    if (!out) fail("out of memory");
-    for (const char *at = pattern; *at; at++) {
-        if (starts_with(at, "%q{") && strchr(at, '}')) {
-            const char *value = getenv(arena_copy(&kept, at + 3, strcspn(at + 3, "}")));
-            fputs(value ? value : "", out);
-            at = strchr(at, '}');
-        } else if (starts_with(at, "%p")) {
-            fprintf(out, "%d", (int)child);
-            at++;
-        } else {
-            fputc(*at, out);
-            at += starts_with(at, "%%");
-        }
-    }
-    fclose(out);
-    char *directory = path_directory(path);
-    free(path);
-    return directory;
+/* Valgrind has said what is wrong with a bad pattern, and left nothing to find. */
+static void find_profiles(const char *pattern, const char *id, time_t since, Strings *profiles) {
+    char *problem, *path = pattern_expand(pattern, child, &problem);
+    char *directory = path ? path_directory(path) : NULL;
+    if (directory) find_run(directory, id, since, profiles);
+    free_each(problem, path, directory);
 }
 
 int launch_run(const Options *options, Strings *profiles) {
@@ -115,9 +93,7 @@ int launch_run(const Options *options, Strings *profiles) {
     array_each(word, &options->operands) array_push(&command, *word);
     array_push(&command, NULL);
     int status = run_and_wait(&command);
-    char *directory = directory_of(pattern);
-    find_run(directory, id, now.tv_sec - CLOCK_SLACK_SECONDS, profiles);
-    free(directory);
+    find_profiles(pattern, id, now.tv_sec - CLOCK_SLACK_SECONDS, profiles);
     array_free(&command);
     return status;
 }

@@ -7,6 +7,7 @@
 #include "config.h"
 #include "os/installation.h"
 #include "os/process.h"
+#include "os/tracing.h"
 
 #define OK "ok      "
 #define NOTE "note    "
@@ -63,7 +64,10 @@ static void check_ptrace(void) {
     FILE *setting = fopen("/proc/sys/kernel/yama/ptrace_scope", "r");
     int scope = setting ? getc(setting) - '0' : 0;
     if (setting) fclose(setting);
-    if (scope <= 0 || (scope < 3 && geteuid() == 0))
+    const char *missing = tracing_lacks();
+    if (missing)
+        printf(NOTE "--sample and --attach need %s, which this system (WSL 1?) lacks\n", missing);
+    else if (scope <= 0 || (scope < 3 && geteuid() == 0))
         puts(OK "Yama does not restrict --attach");
     else if (scope == 1)
         puts(NOTE "kernel.yama.ptrace_scope is 1, which forbids --attach: use --sample");

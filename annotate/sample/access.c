@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sample/access.h"
 
-#include "sample/procfs.h"
+#include "os/procfs.h"
 #include "util/memory.h"
 
 #include <elf.h>

@@ -7,7 +7,7 @@
 #ifndef SAMPLE_ACCOUNT_H
 #define SAMPLE_ACCOUNT_H
 
-#include "sample/procfs.h"
+#include "os/procfs.h"
 #include "sample/recording.h"
 
 enum { GROUP_SIZE = 16 };

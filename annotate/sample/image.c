@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sample/image.h"
 
-#include "sample/procfs.h"
+#include "os/procfs.h"
 
 #include <fcntl.h>
 #include <gelf.h>

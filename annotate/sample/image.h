@@ -3,7 +3,7 @@
 #ifndef SAMPLE_IMAGE_H
 #define SAMPLE_IMAGE_H
 
-#include "sample/maps.h"
+#include "os/maps.h"
 
 #include <libelf.h>
 

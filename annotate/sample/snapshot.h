@@ -3,8 +3,8 @@
 #ifndef SAMPLE_SNAPSHOT_H
 #define SAMPLE_SNAPSHOT_H
 
+#include "os/maps.h"
 #include "sample/cpu.h"
-#include "sample/maps.h"
 
 typedef struct {
     pid_t tid;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sample/unwind.h"
 
-#include "sample/procfs.h"
+#include "os/procfs.h"
 
 #include <string.h>
 

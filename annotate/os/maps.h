@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // A process's memory mappings, from /proc.
-#ifndef SAMPLE_MAPS_H
-#define SAMPLE_MAPS_H
+#ifndef OS_MAPS_H
+#define OS_MAPS_H
 
-#include "util/memory.h"
-
-#include <sys/types.h>
+#include "os/procfs.h"
 
 typedef struct {
     uint64_t start, end, offset;
@@ -17,7 +15,7 @@ typedef struct {
 // Zeroed, it is empty. Paths point into `text`.
 typedef struct {
     ARRAY(Mapping) mappings;
-    ARRAY(char) text;
+    Text text;
 } Maps;
 
 // Replaces `maps` with those that thread `tid` sees. False, and empty, if it is gone.

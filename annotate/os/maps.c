@@ -1,26 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "sample/maps.h"
+#include "os/maps.h"
 
+#include "util/search.h"
 #include "util/text.h"
-
-#include <fcntl.h>
-#include <unistd.h>
-
-static void read_text(Maps *maps, pid_t tid) {
-    enum { CHUNK = 1 << 14 };
-    char path[40];
-    snprintf(path, sizeof path, "/proc/%d/maps", tid);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    maps->text.count = 0;
-    for (;;) {
-        array_reserve(&maps->text, maps->text.count + CHUNK + 1);
-        ssize_t length = fd < 0 ? 0 : read(fd, maps->text.at + maps->text.count, CHUNK);
-        if (length <= 0) break;
-        maps->text.count += length;
-    }
-    maps->text.at[maps->text.count] = '\0';
-    if (fd >= 0) close(fd);
-}
 
 static char *skip_field(char *text) {
     text += strspn(text, " ");
@@ -45,7 +27,9 @@ static Mapping parse_row(char *row) {
 }
 
 bool maps_read(Maps *maps, pid_t tid) {
-    read_text(maps, tid);
+    TaskFile file = task_file(tid, tid, "maps");
+    task_file_read_all(&file, &maps->text);
+    task_file_close(&file);
     maps->mappings.count = 0;
     for (char *row = maps->text.at, *end; (end = strchr(row, '\n')); row = end + 1) {
         *end = '\0';
@@ -62,16 +46,9 @@ void maps_free(Maps *maps) {
     array_free(&maps->text);
 }
 
-static int compare_address(const void *key, const void *element) {
-    uint64_t address = *(const uint64_t *)key;
-    const Mapping *mapping = element;
-    return (address >= mapping->end) - (address < mapping->start);
-}
-
 const Mapping *maps_find(const Maps *maps, uint64_t address) {
-    if (!maps->mappings.count) return NULL;
-    return bsearch(&address, maps->mappings.at, maps->mappings.count, sizeof(Mapping),
-                   compare_address);
+    size_t rank = array_rank(mapping, &maps->mappings, mapping->start <= address);
+    return rank && address < maps->mappings.at[rank - 1].end ? &maps->mappings.at[rank - 1] : NULL;
 }
 
 const Mapping *maps_header(const Maps *maps, const Mapping *code) {
