@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The seam between the profiler's logic and whatever it runs in. Inside Valgrind there is no libc,
- * and tool/host.c supplies these; native tests supply their own. */
+ * and core/host.c supplies these; native tests supply their own. */
 #ifndef FLAMEGRIND_HOST_H
 #define FLAMEGRIND_HOST_H
 

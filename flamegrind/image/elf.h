@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ELF_H
 #define FLAMEGRIND_ELF_H
 
-#include "image/cursor.h"
+#include "base/cursor.h"
 
 #include <elf.h>
 

@@ -7,16 +7,9 @@
 #include "base/list.h"
 #include "image/elf.h"
 
-/* How the writer refers to something, in the part whose serial this is. */
-typedef struct Label {
-    uint32_t serial, number;
-    bool is_named;
-} Label;
-
 /* Permanent, and one for each path. */
 typedef struct SourceFile {
     const char *path;
-    Label label;
 } SourceFile;
 
 typedef struct LineRow {

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The files that the program's code comes from, and which function each address belongs to. While
- * an object stays loaded, an address never changes function: generated code relies on that. */
+/* A file that code comes from: its functions' bounds and names, its lines, and where it is loaded.
+ */
 #ifndef FLAMEGRIND_OBJECT_H
 #define FLAMEGRIND_OBJECT_H
 
 #include "image/lines.h"
 #include "image/ranges.h"
-#include "track/code.h"
 
 /* What tells one version of a file from another. */
 typedef struct FileStamp {
@@ -25,52 +24,40 @@ typedef struct Object {
     ExtentList code_run;
     bool has_new_code; /* since the lines were read */
     Cursor build_id;
-    Label label;
 } Object;
 
-/* How control gets to an address. It matters only in code that no table gives bounds for. */
-typedef enum Approach { APPROACH_CALL, APPROACH_JUMP, APPROACH_FALL } Approach;
-
-/* `from` is the function that control comes from, or NULL. */
-__attribute__((returns_nonnull)) Function *function_at(Address address, Function *from,
-                                                       Approach approach);
-/* As control runs on within a block: `function`, unless another is known to begin at `address`. */
-Function *function_after(Function *function, Address address);
-
-/* Whether `address` goes on with `function`. Unlike function_at, it settles nothing about another
- * function's code, which may never run. */
-bool function_goes_on(Function *function, Address address);
-
-static inline Address function_start(const Function *function) {
-    return function->address + function->object->bias;
-}
-
-/* The program's next few bytes, as far as they can be read. */
-Cursor code_at(Address address);
-
-/* Valid until the next call. */
-const char *function_symbol(const Function *function);
-
-/* Says that these bytes of a function will need source lines. */
-void function_will_run(const Function *function, int64_t offset, int64_t end);
-bool object_has_lines(Object *object);
-/* NULL if there is none. The row is valid until more code has run. */
-const LineRow *function_line(const Function *function, int64_t offset);
-
-/* The program unmapped or replaced this memory. Returns whether some address may now belong to
- * another function. */
-bool objects_unmap(Address start, size_t size, bool by_file);
-
-/* Told of each function as it is discovered. */
-extern void (*function_observer)(Function *function);
-
-/* Supplied by the host: the file mapped at an address, if any. */
+/* A file's place in memory, as seen from one address. */
 typedef struct Mapping {
     const char *path;
     FileStamp stamp;
     uint64_t file_offset; /* of the address */
 } Mapping;
 
-bool host_mapping(Address address, Mapping *mapping);
+/* Permanent. A file that cannot be read gives an object with no ranges. */
+Object *object_open(const char *path, FileStamp stamp);
+bool object_is_file(const Object *object, const char *path, FileStamp stamp);
+/* Marks it loaded, so that `file_offset` lies at `address`. False if that is not in its code. */
+bool object_place(Object *object, uint64_t file_offset, Address address);
+/* Reads the lines that are wanted first, as the file may be rewritten afterwards. */
+void object_unload(Object *object);
+
+/* From here on, addresses are the file's. */
+
+/* The last range that starts at or before `address`, or NULL. It may end before it too. */
+Range *object_range_before(const Object *object, uint64_t address);
+/* Whether a range was split off a function, as `f.cold` is. */
+bool range_is_part(const Range *range);
+/* The range that such a part is named after, or NULL. */
+const Range *object_whole_of(const Object *object, const Range *part);
+/* A permanent copy of its name without the version, or NULL if it has none. */
+const char *range_symbol(const Range *range);
+/* OBJECT+0xADDRESS, for a function with no symbol. Valid until the next call. */
+const char *object_name_address(const Object *object, uint64_t address);
+
+/* Says that the bytes from `start` up to `end` will need source lines. */
+void object_want_lines(Object *object, uint64_t start, uint64_t end);
+bool object_has_lines(Object *object);
+/* NULL if there is none. The row is valid until more lines are wanted. */
+const LineRow *object_line(Object *object, uint64_t address);
 
 #endif

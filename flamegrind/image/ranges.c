@@ -2,7 +2,7 @@
 #include "image/ranges.h"
 
 #include "base/text.h"
-#include "image/cpu.h"
+#include "cpu/cpu.h"
 
 /* Between functions that the tables do describe lies only padding, which is shorter than this. */
 enum { SMALLEST_HOLE = 64 };

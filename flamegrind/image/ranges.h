@@ -20,9 +20,9 @@ typedef enum RangeKind {
 
 typedef struct Range {
     uint64_t start;
-    const char *name;          /* NULL if it has none */
-    struct Function *function; /* for the user of the list to fill in */
-    uint32_t size;             /* 0 for the last two kinds */
+    const char *name; /* NULL if it has none */
+    void *function;   /* for the user of the list to fill in */
+    uint32_t size;    /* 0 for the last two kinds */
     uint8_t kind;
 } Range;
 

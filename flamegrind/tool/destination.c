@@ -2,6 +2,8 @@
 #include "tool/destination.h"
 
 #include "base/text.h"
+#include "core/internals.h"
+#include "core/text.h"
 #include "tool/options.h"
 
 enum { MAY_WRITE = 2, EVERYONE_MAY_READ_AND_WRITE = 0666 };

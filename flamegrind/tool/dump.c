@@ -3,10 +3,13 @@
 
 #include "base/text.h"
 #include "config.h"
+#include "core/clock.h"
+#include "core/text.h"
 #include "tool/destination.h"
 #include "tool/options.h"
 #include "tool/threads.h"
 #include "tool/triggers.h"
+#include "track/budget.h"
 #include "track/timeline.h"
 
 enum { EXIT_CANNOT_WRITE = 2 };
@@ -125,7 +128,7 @@ static bool write_file(Part *part, bool is_last, Written *done) {
         return false;
     }
     done->file_size = written.file_size;
-    done->total.instructions += written.total.instructions;
+    cost_add(&done->total, &written.total);
     return true;
 }
 
@@ -158,7 +161,7 @@ const char *dump_stretch(Thread *thread, const char *reason) {
     if (!write_files(prepare_part(reason), thread, false, &done)) return NULL;
     run.dumps++;
     run.combined_size = done.file_size;
-    run.instructions += done.total.instructions;
+    run.instructions += done.total.of[EVENT_INSTRUCTIONS];
     dump_zero(thread);
     return run.latest_file;
 }
@@ -212,7 +215,7 @@ void dump_at_exit(void) {
         VG_(exit)(EXIT_CANNOT_WRITE);
     if (VG_(clo_verbosity) == 0) return;
     warn_of_regions();
-    say_where(run.instructions + done.total.instructions);
+    say_where(run.instructions + done.total.of[EVENT_INSTRUCTIONS]);
 }
 
 const char *dump_command(void) {

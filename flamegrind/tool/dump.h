@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_DUMP_H
 #define FLAMEGRIND_DUMP_H
 
-#include "tool/core.h"
+#include "core/valgrind.h"
 #include "track/thread.h"
 
 /* Chooses the profile's name, and ends the run if it cannot be written. */

@@ -3,9 +3,12 @@
 #include "tool/requests.h"
 
 #include "base/text.h"
+#include "core/text.h"
+#include "tool/counting.h"
 #include "tool/destination.h"
 #include "tool/dump.h"
 #include "tool/threads.h"
+#include "track/budget.h"
 #include "track/timeline.h"
 
 enum { MOST_FRAMES = 256 };
@@ -131,13 +134,13 @@ static const char *zero(const char *argument) {
 
 static const char *start(const char *argument) {
     (void)argument;
-    threads_set_counting(true);
+    counting_turn(true);
     return NULL;
 }
 
 static const char *stop(const char *argument) {
     (void)argument;
-    threads_set_counting(false);
+    counting_turn(false);
     return NULL;
 }
 
@@ -155,8 +158,8 @@ static const char *record(const char *argument) {
     recording.is_on = true;
     recording.was_counting = is_counting;
     recording.had_timeline = timeline.is_on;
-    threads_set_counting(true);
-    threads_set_timeline(true);
+    counting_turn(true);
+    counting_turn_timeline(true);
     return NULL;
 }
 
@@ -166,8 +169,8 @@ static const char *finish(const char *argument) {
     const char *error = dump("recording");
     if (error) return error;
     recording.is_on = false;
-    threads_set_timeline(recording.had_timeline);
-    threads_set_counting(recording.was_counting);
+    counting_turn_timeline(recording.had_timeline);
+    counting_turn(recording.was_counting);
     return NULL;
 }
 

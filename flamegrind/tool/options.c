@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "tool/triggers.h"
+#include "track/budget.h"
 #include "track/timeline.h"
 
 enum { MEBIBYTE = 1 << 20 };
@@ -125,7 +126,7 @@ Bool options_parse(const HChar *argument) {
 
 void options_finish(void) {
     if (!writes_for_callgrind) return;
-    options.dialect.has_waits = false;
+    options.dialect.has_own_events = false;
     if (!was_told_about_addresses) options.dialect.has_addresses = false;
 }
 

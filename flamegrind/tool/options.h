@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_OPTIONS_H
 #define FLAMEGRIND_OPTIONS_H
 
-#include "tool/core.h"
+#include "core/valgrind.h"
 #include "write/profile.h"
 
 typedef struct Options {

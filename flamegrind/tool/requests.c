@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "tool/requests.h"
 
+#include "core/text.h"
+#include "engine/faults.h"
 #include "include/valgrind/flamegrind.h"
+#include "tool/counting.h"
 #include "tool/dump.h"
-#include "tool/faults.h"
 #include "tool/threads.h"
 #include "track/timeline.h"
 
@@ -30,7 +32,7 @@ static void dump_on_request(Thread *thread, const char *label) {
 static bool handle_own_request(Thread *thread, const UWord *words, UWord *answer) {
     switch (words[0]) {
     case FLAMEGRIND_REQUEST_BEGIN:
-        threads_start_clock();
+        counting_start_clock();
         region_begin(thread, region_named(name_in(words)));
         return true;
     case FLAMEGRIND_REQUEST_END:
@@ -43,10 +45,10 @@ static bool handle_own_request(Thread *thread, const UWord *words, UWord *answer
         timeline_add_mark(thread, name_in(words));
         return true;
     case FLAMEGRIND_REQUEST_START:
-        threads_set_counting(true);
+        counting_turn(true);
         return true;
     case FLAMEGRIND_REQUEST_STOP:
-        threads_set_counting(false);
+        counting_turn(false);
         return true;
     case FLAMEGRIND_REQUEST_ZERO:
         dump_zero(thread);
@@ -80,7 +82,7 @@ static bool handle_callgrind_request(Thread *thread, const UWord *words) {
         regions_toggle_collection(thread);
         break;
     default:
-        threads_set_counting(words[0] == CALLGRIND_START);
+        counting_turn(words[0] == CALLGRIND_START);
     }
     if (block && is_counting) block_recount(thread, block, 1);
     return true;

@@ -4,7 +4,7 @@
 #ifndef FLAMEGRIND_REQUESTS_H
 #define FLAMEGRIND_REQUESTS_H
 
-#include "tool/core.h"
+#include "core/valgrind.h"
 
 Bool handle_request(ThreadId tid, UWord *words, UWord *answer);
 

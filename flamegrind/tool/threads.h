@@ -1,33 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Follows Valgrind's threads, signals and system calls, and hands each thread's registers to
- * generated code and back. */
+/* Valgrind's threads: which of the tracker's each one is, from its creation to its end or a fork.
+ */
 #ifndef FLAMEGRIND_THREADS_H
 #define FLAMEGRIND_THREADS_H
 
-#include "tool/core.h"
+#include "core/valgrind.h"
 #include "track/landing.h"
+#include "track/locate.h"
 
-/* While this is off, code is translated as it is, and threads have no shadow stacks. */
-extern bool is_counting;
+/* What is kept for each of Valgrind's thread ids, which are reused. */
+typedef struct Seat {
+    Thread *thread;
+    Int kernel_id;
+    bool is_under_way;      /* so that counting, when it starts, must unwind */
+    uint64_t blocked_since; /* in ticks; 0 outside system calls */
+    Site *signal_site;      /* set from a signal's delivery until its handler is seen */
+    Place interrupted;
+} Seat;
 
-/* The thread in generated code, or last in it. */
-extern Thread *running_thread;
+extern Seat *seats;
 
 void threads_start(void);
 /* NULL if no thread has this id. */
 Thread *thread_of(ThreadId tid);
 bool thread_is_blocked(ThreadId tid);
+/* Where the guest state says that it is. */
+Place thread_place(ThreadId tid, Function *from, Approach approach);
 
-/* Takes account of whatever moved the thread while it was outside generated code. */
-void thread_synchronize(ThreadId tid);
 /* Brings names and waiting times up to date. */
 void threads_catch_up(void);
-
-void threads_set_counting(bool on);
-void threads_start_clock(void);
-void threads_set_timeline(bool on);
-/* Asks for the code at an address to be translated again, as soon as that is safe. */
-void retranslate_soon(Address address);
 
 /* The callers of any thread, as host_unwind finds them. */
 size_t thread_unwind(ThreadId tid, Address ip, const Caller **callers);

@@ -2,8 +2,8 @@
 #include "tool/triggers.h"
 
 #include "base/text.h"
+#include "core/text.h"
 #include "tool/dump.h"
-#include "track/fold.h"
 #include "track/shadow.h"
 
 enum { NEAR_NAMES = 5, LONGEST_COMPARED = 200 };

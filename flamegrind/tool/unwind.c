@@ -2,14 +2,14 @@
 /* Finds calls that were made while nobody was looking, with the core's unwinder. */
 #include "tool/threads.h"
 
-#include "image/object.h"
+#include "cpu/calls.h"
+#include "track/locate.h"
 
 enum { FIRST_DEPTH = 256, DEEPEST = 1 << 20 };
 
 /* The unwinder guesses where it has no table, so a frame counts only if memory bears it out. */
 static bool is_real(Address callee_ip, Address sp, Address return_address) {
-    const Address *slot = host_peek(sp, sizeof *slot);
-    return VG_(has_CF_info)(callee_ip) && slot && *slot == return_address &&
+    return VG_(has_CF_info)(callee_ip) && cpu_stack_shows_call(sp, return_address) &&
            VG_(am_is_valid_for_client)(return_address - 1, 1, VKI_PROT_EXEC);
 }
 
@@ -20,7 +20,7 @@ size_t thread_unwind(ThreadId tid, Address ip, const Caller **callers) {
         UInt count = VG_(get_StackTrace)(tid, ips, depth, sps, NULL, (Word)(ip - VG_(get_IP)(tid)));
         found.count = 0;
         for (UInt i = 1; i < count; i++) {
-            Address sp = sps[i] - sizeof(Address);
+            Address sp = cpu_entry_sp(sps[i]);
             if (!is_real(ips[i - 1], sp, ips[i] + 1)) break;
             Function *function = function_at(ips[i], NULL, APPROACH_FALL);
             bool goes_on = function_goes_on(function, ips[i] + 1);

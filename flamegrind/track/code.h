@@ -5,6 +5,7 @@
 #define FLAMEGRIND_CODE_H
 
 #include "base/list.h"
+#include "base/table.h"
 
 typedef struct Function Function;
 
@@ -26,12 +27,11 @@ enum { NO_SLOT = UINT32_MAX >> 1, LONGEST_BLOCK = 128 };
 typedef struct Site {
     Function *function;
     int64_t offset;
-    uint32_t index;            /* among the function's sites, from 1 */
-    uint32_t link_slot;        /* with `callee`: where a context keeps the callee's context */
-    Function *callee;          /* set if the instruction names its target */
-    uint8_t how;               /* with `callee`: a How */
-    uint8_t jumps_out;         /* how often a computed jump was seen to leave its function */
-    struct SiteTotals *totals; /* the writer's */
+    uint32_t index;     /* among the function's sites, from 1 */
+    uint32_t link_slot; /* with `callee`: where a context keeps the callee's context */
+    Function *callee;   /* set if the instruction names its target */
+    uint8_t how;        /* with `callee`: a How */
+    uint8_t jumps_out;  /* how often a computed jump was seen to leave its function */
 } Site;
 
 typedef struct Block {
@@ -72,7 +72,6 @@ struct Function {
     bool loads_stack_pointer;
     uint32_t site_count;
     LIST(Slot) slots;
-    struct FunctionTotals *totals; /* the writer's */
     struct Object *object;
     uint64_t address, size; /* in the object's file; the size is 0 if unknown */
     const char *symbol;     /* NULL if it has none */
@@ -82,6 +81,10 @@ typedef LIST(Function *) FunctionList;
 extern FunctionList all_functions;
 
 Function *function_new(struct Object *object, uint64_t address, uint64_t size, const char *symbol);
+
+static inline uint64_t function_hash(const Function *function) {
+    return hash_mix(function->number, 1);
+}
 
 Site *site_at(Function *function, int64_t offset);
 /* Ties a site to the callee it names. False if it is already tied to another: the code changed. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/counters.h"
 
-enum { PAGE_BITS = 3, BRANCHES = 8 };
+enum { LEAF_BITS = 3, BRANCHES = 8 };
 
 /* The tables under each entry of the first table, as the bits of slot number that each consumes.
  * Early slots have short chains, and a huge function still needs no huge table. */
@@ -12,10 +12,10 @@ typedef struct Branch {
 } Branch;
 
 static const Branch branches[BRANCHES] = {
-    {0, 1, {PAGE_BITS}},         {8, 1, {PAGE_BITS}},
-    {16, 1, {PAGE_BITS}},        {24, 1, {PAGE_BITS}},
-    {32, 2, {3, PAGE_BITS}},     {96, 2, {5, PAGE_BITS}},
-    {352, 3, {5, 5, PAGE_BITS}}, {8544, 4, {8, 8, 8, PAGE_BITS}},
+    {0, 1, {LEAF_BITS}},         {8, 1, {LEAF_BITS}},
+    {16, 1, {LEAF_BITS}},        {24, 1, {LEAF_BITS}},
+    {32, 2, {3, LEAF_BITS}},     {96, 2, {5, LEAF_BITS}},
+    {352, 3, {5, 5, LEAF_BITS}}, {8544, 4, {8, 8, 8, LEAF_BITS}},
 };
 
 uint64_t nowhere[256];
@@ -31,9 +31,9 @@ static unsigned bits_from(const Branch *branch, unsigned level) {
     return bits;
 }
 
-static unsigned branch_of(uint32_t paged_slot) {
+static unsigned branch_of(uint32_t outer_slot) {
     unsigned index = 0;
-    for (unsigned i = 1; i < BRANCHES; i++) index += paged_slot >= branches[i].first;
+    for (unsigned i = 1; i < BRANCHES; i++) index += outer_slot >= branches[i].first;
     return index;
 }
 
@@ -62,7 +62,7 @@ static uint64_t *walk(Tree *tree, Context *context, uint32_t slot) {
     if (slot < context->function->inline_slots) return &context->slots[slot];
     slot -= context->function->inline_slots;
     const Branch *branch = &branches[branch_of(slot)];
-    uint64_t *word = descend(tree, &context->pages, BRANCHES);
+    uint64_t *word = descend(tree, &context->leaves, BRANCHES);
     if (word) word += branch - branches;
     for (unsigned level = 0; word && level < branch->depth; level++) {
         word = descend(tree, word, 1u << branch->bits[level]);
@@ -72,7 +72,7 @@ static uint64_t *walk(Tree *tree, Context *context, uint32_t slot) {
 }
 
 void counter_clear_nowhere(const Function *function, uint32_t slot) {
-    nowhere[(slot - function->inline_slots) % (1u << PAGE_BITS)] = 0;
+    nowhere[(slot - function->inline_slots) % (1u << LEAF_BITS)] = 0;
 }
 
 uint64_t *counter_find(Context *context, uint32_t slot) {
@@ -111,9 +111,9 @@ void counters_visit(Context *context, CounterVisitor *visitor, void *state) {
     if (!function || !function->slots.count) return;
     Visit visit = {visitor, state, (uint32_t)function->slots.count};
     visit_words(&visit, 0, context->slots, function->inline_slots);
-    if (!context->pages) return;
+    if (!context->leaves) return;
 
-    const uint64_t *table = follow(context->pages);
+    const uint64_t *table = follow(context->leaves);
     for (unsigned i = 0; i < BRANCHES; i++)
         if (table[i])
             visit_table(&visit, &branches[i], 0, function->inline_slots + branches[i].first,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where a context keeps its slots. The first lie in the context. The rest lie in small pages, made
- * when first used, at the end of a short chain of tables that starts at `pages`.
+/* Where a context keeps its slots. The first lie in the context. The rest lie in small leaves, made
+ * when first used, at the end of a short chain of tables that starts at `leaves`.
  *
  * Each link in a chain is stored as its distance from `nowhere`, a block of zeroes. So a link that
  * is not made yet leads to more zeroes, and generated code follows a whole chain with one check at
@@ -12,10 +12,12 @@
 
 extern uint64_t nowhere[256];
 
-/* The index to take in each table of a chain. The last is the slot's index in its page. */
+enum { LONGEST_SLOT_PATH = 5 };
+
+/* The index to take in each table of a chain. The last is the slot's index in its leaf. */
 typedef struct SlotPath {
     unsigned length;
-    uint16_t indexes[5];
+    uint16_t indexes[LONGEST_SLOT_PATH];
 } SlotPath;
 
 /* For a slot that is not inline. */
@@ -24,9 +26,9 @@ SlotPath slot_path(const Function *function, uint32_t slot);
 /* Undoes a count that generated code made for this slot in `nowhere`. */
 void counter_clear_nowhere(const Function *function, uint32_t slot);
 
-/* NULL if the slot's page is not made yet. */
+/* NULL if the slot's leaf is not made yet. */
 uint64_t *counter_find(Context *context, uint32_t slot);
-/* Makes the page if need be, whatever the budget. */
+/* Makes the leaf if need be, whatever the budget. */
 uint64_t *counter_make(Tree *tree, Context *context, uint32_t slot);
 
 /* Visits the slots that have memory, in rising order, some at a time. */

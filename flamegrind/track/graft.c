@@ -2,7 +2,8 @@
 #include "track/graft.h"
 
 #include "track/counters.h"
-#include "track/fold.h"
+#include "track/enter.h"
+#include "track/region_frame.h"
 
 static Context *make_twin(Graft *graft, const Context *context) {
     const Context *parent = context->parent;
@@ -53,9 +54,10 @@ void graft_costs(Graft *graft, const Tree *from) {
         context_edge(graft->into, caller, edge->site, edge->to->function, edge->how)->count +=
             edge->count;
     }
-    for (size_t i = 0; i < from->waits.count; i++) {
-        const Wait *wait = from->waits.items[i];
-        context_add_wait(graft->into, graft_context(graft, wait->context), wait->site, wait->ticks);
+    for (size_t i = 0; i < from->charges.count; i++) {
+        const Charge *charge = from->charges.items[i];
+        context_charge(graft->into, graft_context(graft, charge->context), charge->site,
+                       charge->event, charge->amount);
     }
 }
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/landing.h"
 
+#include "cpu/calls.h"
+
 enum {
     /* A stack probe may leave the stack pointer this far short of where it is then set. */
     PROBE_SLACK = 4096 + PUSH_SLACK,
@@ -33,7 +35,7 @@ static Landing landing_on(Stack *stack, Address sp) {
 static Fit judge(const Search *search, Landing landing) {
     const Place *at = &search->at;
     const Frame *left = landing.top == landing.stack->top ? NULL : landing.top + 1;
-    bool is_after_call = left && left->sp + sizeof(Address) == at->sp && search->arrival != BY_CALL;
+    bool is_after_call = left && cpu_caller_sp(left->sp) == at->sp && search->arrival != BY_CALL;
     if (is_after_call && frame_return_address(left) == at->ip) return FITS_RETURN;
     if (landing.context->function == at->function && !at->is_entry) return FITS_FUNCTION;
     if (is_after_call && !at->is_entry) return FITS_STACK_POINTER;
@@ -74,7 +76,7 @@ static Landing find_moved(Place at) {
     Stack *stack = stacks_latest();
     for (int i = 0; stack && i < RECENT_TRIED; i++, stack = stack->older) {
         if (stack->is_home || frame_return_address(stack->top) != at.ip) continue;
-        Address shift = at.sp - sizeof(Address) - stack->top->sp;
+        Address shift = cpu_entry_sp(at.sp) - stack->top->sp;
         if (!stack_is_intact(stack, stack->top - 1, shift)) continue;
         stack_shift(stack, shift);
         return landing_on(stack, at.sp);

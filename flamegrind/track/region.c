@@ -2,7 +2,8 @@
 #include "track/region.h"
 
 #include "base/text.h"
-#include "track/fold.h"
+#include "track/enter.h"
+#include "track/region_frame.h"
 #include "track/shadow.h"
 #include "track/timeline.h"
 

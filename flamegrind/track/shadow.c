@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/shadow.h"
 
-#include "image/object.h"
-#include "track/fold.h"
+#include "cpu/calls.h"
+#include "track/enter.h"
 #include "track/landing.h"
+#include "track/locate.h"
 #include "track/region.h"
 #include "track/timeline.h"
 
@@ -120,16 +121,16 @@ static void start_unwound_stack(Thread *thread, Place at) {
     }
 }
 
-static void leave_stack(Thread *thread, const Stack *next) {
+static void leave_stack(Thread *thread) {
     Stack *stack = thread->stack;
     timeline_leave_stack(thread);
     shadow_suspend(thread);
     stack->is_unsettled = false;
-    if (stack->is_finished && !stack->is_home && stack != next) stack_discard(stack);
+    if (stack->is_finished && !stack->is_home) stack_discard(stack);
 }
 
 static void switch_stack(Thread *thread, Stack *stack) {
-    leave_stack(thread, stack);
+    leave_stack(thread);
     /* It did not come back by sigreturn, so its handlers never will. */
     if (stack->handler && !stack->handler->is_running) stack_discard(stack->handler);
     if (stack->handler) stack->handler = stack->handler->interrupted = NULL;
@@ -139,7 +140,7 @@ static void switch_stack(Thread *thread, Stack *stack) {
 }
 
 static void land_on_new_stack(Thread *thread, Place at, Arrival arrival) {
-    leave_stack(thread, NULL);
+    leave_stack(thread);
     if (at.is_entry || arrival == BY_CALL)
         start_stack(thread, tree_root(thread->tree), NULL, at, HOW_UNKNOWN);
     else
@@ -182,7 +183,7 @@ void shadow_call(Thread *thread, Site *site, Place to, Address return_address, b
     if (thread->stack->is_unsettled) {
         /* The block that counted this call ran in the old context. */
         if (!computed) enter(thread, site, to, HOW_CALL, false);
-        Place caller = {.function = site->function, .sp = to.sp + sizeof(Address)};
+        Place caller = {.function = site->function, .sp = cpu_caller_sp(to.sp)};
         land(thread, caller, BY_CALL);
     }
     Context *before = thread->registers.context;
@@ -194,7 +195,8 @@ void shadow_call(Thread *thread, Site *site, Place to, Address return_address, b
 }
 
 void shadow_jump(Thread *thread, Site *site, Place to, bool computed) {
-    if (computed && (thread->stack->is_unsettled || to.sp > thread->registers.top->sp))
+    if (computed &&
+        (thread->stack->is_unsettled || cpu_call_is_left(thread->registers.top->sp, to.sp)))
         land(thread, to, BY_JUMP);
     else
         jump(thread, site, to, computed);
@@ -202,7 +204,7 @@ void shadow_jump(Thread *thread, Site *site, Place to, bool computed) {
 
 void shadow_return(Thread *thread, Place to) {
     Frame *top = thread->registers.top;
-    if (top->return_address == to.ip && top->sp + sizeof(Address) == to.sp)
+    if (top->return_address == to.ip && cpu_caller_sp(top->sp) == to.sp)
         pop_to(thread, top - 1);
     else
         land(thread, to, BY_RETURN);
@@ -247,13 +249,6 @@ void shadow_moved(Thread *thread, Place to) {
     land(thread, to, BY_JUMP);
 }
 
-static bool has_pushed(Address sp, Address value) {
-    const void *memory = host_peek(sp, sizeof value);
-    Address found = 0;
-    if (memory) __builtin_memcpy(&found, memory, sizeof found);
-    return memory && found == value;
-}
-
 void shadow_signal_return(Thread *thread, Place to) {
     Stack *handler = thread->stack, *stack = handler->interrupted;
     if (stack) {
@@ -265,7 +260,8 @@ void shadow_signal_return(Thread *thread, Place to) {
     bool is_in_place = stack && to.function == thread->registers.context->function;
     if (is_in_place && (stack->is_unsettled || to.sp == stack->sp)) return;
 
-    if (stack && !stack->is_unsettled && to.sp < stack->sp && has_pushed(to.sp, stack->ip)) {
+    if (stack && !stack->is_unsettled && to.sp < stack->sp &&
+        cpu_stack_shows_call(to.sp, stack->ip)) {
         /* The handler made it look as if the interrupted code had called: Go preempts so. */
         push(thread, enter(thread, NULL, to, HOW_CALL, true), to.sp, stack->ip);
         return;

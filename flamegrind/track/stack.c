@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/stack.h"
 
+#include "cpu/calls.h"
+
 enum {
     FIRST_CAPACITY = 8,
     SAME_BASE = 64, /* bytes */
@@ -136,7 +138,7 @@ Frame *stack_make_room(Stack *stack, Frame *top) {
     size_t count = 1;
     for (const Frame *frame = stack->frames + 1; frame <= top; frame++) {
         Frame kept = *frame;
-        for (; count > 1 && stack->frames[count - 1].sp == kept.sp; count--)
+        for (; count > 1 && cpu_call_is_replaced(stack->frames[count - 1].sp, kept.sp); count--)
             kept.return_address |= stack->frames[count - 1].return_address & FRAME_WATCHED;
         stack->frames[count++] = kept;
     }
@@ -146,7 +148,7 @@ Frame *stack_make_room(Stack *stack, Frame *top) {
 }
 
 Frame *stack_frame_at(const Stack *stack, Frame *top, Address sp) {
-    while (top > stack->frames && top->sp < sp) top--;
+    while (top > stack->frames && cpu_call_is_left(top->sp, sp)) top--;
     return top;
 }
 
@@ -154,14 +156,12 @@ bool stack_is_intact(const Stack *stack, const Frame *top, Address shift) {
     const Frame *last =
         top - stack->frames > FRAMES_CHECKED ? top - FRAMES_CHECKED : stack->frames + 1;
     if (last > top) return true;
-    Address low = top->sp, size = last->sp - low + sizeof(Address);
-    const char *memory = last->sp >= low ? host_peek(low + shift, size) : NULL;
-    if (!memory) return false;
+    StackMemory memory = cpu_peek_calls(top->sp + shift, last->sp + shift);
+    if (!memory.bytes.at) return false;
     for (const Frame *frame = top; frame >= last; frame--) {
-        Address expected = frame_return_address(frame), found;
-        if (!expected || frame->sp < low || frame->sp > last->sp) continue;
-        __builtin_memcpy(&found, memory + (frame->sp - low), sizeof found);
-        if (found != expected) return false;
+        Address expected = frame_return_address(frame);
+        if (!expected || frame->sp < top->sp || frame->sp > last->sp) continue;
+        if (!cpu_shows_call(memory, frame->sp + shift, expected)) return false;
     }
     return true;
 }

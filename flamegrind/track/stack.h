@@ -9,7 +9,7 @@
 /* A call that has not returned. Generated code pushes and pops these. */
 typedef struct Frame {
     Context *caller;
-    Address sp;             /* where the return address lies */
+    Address sp;             /* at the callee's entry: see cpu/calls.h */
     Address return_address; /* perhaps with FRAME_WATCHED */
     uint64_t clock;         /* when the callee's current span began; kept only for the timeline */
 } Frame;

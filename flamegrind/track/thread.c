@@ -2,6 +2,7 @@
 #include "track/thread.h"
 
 #include "base/text.h"
+#include "track/edge.h"
 #include "track/region.h"
 #include "track/shadow.h"
 #include "track/timeline.h"

@@ -18,17 +18,17 @@ typedef struct BodyWriter {
 } BodyWriter;
 
 /* The name is asked for only if it is needed, as demangling is slow. */
-static void put_name(BodyWriter *writer, const char *key, uint32_t number, bool *is_named,
+static void put_name(BodyWriter *writer, const char *key, Label *label,
                      const char *(*name_of)(const void *), const void *thing) {
     Output *out = writer->out;
     put_text(out, key);
     if (writer->dialect.compresses_names) {
         put_char(out, '(');
-        put_number(out, number);
-        put_text(out, *is_named ? ")" : ") ");
+        put_number(out, label->number);
+        put_text(out, label->is_named ? ")" : ") ");
     }
-    if (!*is_named) put_escaped(out, name_of(thing));
-    *is_named = writer->dialect.compresses_names;
+    if (!label->is_named) put_escaped(out, name_of(thing));
+    label->is_named = writer->dialect.compresses_names;
     put_char(out, '\n');
 }
 
@@ -51,7 +51,7 @@ static void put_unknown(BodyWriter *writer, const char *key) {
 
 static void put_object(BodyWriter *writer, const char *key, Object *object) {
     if (object)
-        put_name(writer, key, object->label.number, &object->label.is_named, object_name, object);
+        put_name(writer, key, tally_label(writer->tally, object), object_name, object);
     else
         put_unknown(writer, key);
 }
@@ -62,12 +62,11 @@ static void put_file(BodyWriter *writer, const char *key, SourceFile *file) {
         return;
     }
     tally_number_file(writer->tally, file);
-    put_name(writer, key, file->label.number, &file->label.is_named, file_name, file);
+    put_name(writer, key, tally_label(writer->tally, file), file_name, file);
 }
 
 static void put_function(BodyWriter *writer, const char *key, const Function *function) {
-    FunctionTotals *totals = function->totals;
-    put_name(writer, key, totals->number, &totals->is_named, function_name, function);
+    put_name(writer, key, &tally_function(writer->tally, function)->label, function_name, function);
 }
 
 static LineRow line_of(const Function *function, uint64_t address) {
@@ -93,6 +92,13 @@ static void put_whole_position(BodyWriter *writer, Position position) {
     put_number(writer->out, position.line);
 }
 
+/* Zeroes at the end of a line are left out. */
+static EventId last_column(Dialect dialect, const Cost *cost) {
+    EventId last = EVENT_COUNT - 1;
+    while (last > 0 && !(cost->of[last] && dialect_has_event(dialect, last))) last--;
+    return last;
+}
+
 static void put_cost_line(BodyWriter *writer, Position position, Cost cost) {
     Output *out = writer->out;
     if (writer->has_last && writer->dialect.compresses_positions) {
@@ -106,8 +112,9 @@ static void put_cost_line(BodyWriter *writer, Position position, Cost cost) {
     }
     writer->last = position;
     writer->has_last = true;
-    put_field(out, cost.instructions);
-    if (cost.wait && writer->dialect.has_waits) put_field(out, cost.wait);
+    EventId last = last_column(writer->dialect, &cost);
+    for (EventId event = 0; event <= last; event++)
+        if (dialect_has_event(writer->dialect, event)) put_field(out, cost.of[event]);
     put_char(out, '\n');
 }
 
@@ -133,8 +140,8 @@ static void write_instruction(BodyWriter *writer, const Function *function,
                               const Instruction *instruction) {
     const SiteTotals *site = instruction->site;
     Cost cost = site ? site->self : (Cost){0};
-    cost.instructions += instruction->count;
-    bool has_cost = cost.instructions || (cost.wait && writer->dialect.has_waits);
+    cost.of[EVENT_INSTRUCTIONS] += instruction->count;
+    bool has_cost = cost.of[last_column(writer->dialect, &cost)] != 0;
     if (!has_cost && !(site && site->calls)) return;
 
     LineRow row = line_of(function, instruction->address);
@@ -151,11 +158,11 @@ static void write_instruction(BodyWriter *writer, const Function *function,
 static bool has_anything_to_show(const BodyWriter *writer, const Function *function) {
     for (size_t i = 0; i < writer->instructions.count; i++)
         if (writer->instructions.items[i].count) return true;
-    return function->totals->sites != NULL;
+    return tally_function(writer->tally, function)->sites != NULL;
 }
 
 static void write_function(BodyWriter *writer, const Function *function) {
-    tally_instructions(function, &writer->instructions);
+    tally_instructions(writer->tally, function, &writer->instructions);
     if (!has_anything_to_show(writer, function)) return;
 
     LineRow entry = line_of(function, function->address);
@@ -167,9 +174,8 @@ static void write_function(BodyWriter *writer, const Function *function) {
     writer->file = writer->function_file = entry.file;
     writer->has_last = false;
 
-    if (function->totals->siteless)
-        write_calls(writer, (Position){function->address, entry.line},
-                    function->totals->siteless->calls);
+    const SiteTotals *siteless = tally_function(writer->tally, function)->by_site[0];
+    if (siteless) write_calls(writer, (Position){function->address, entry.line}, siteless->calls);
     for (size_t i = 0; i < writer->instructions.count; i++)
         write_instruction(writer, function, &writer->instructions.items[i]);
 }
@@ -178,7 +184,7 @@ void write_callgrind_body(Output *out, Tally *tally, Dialect dialect) {
     BodyWriter writer = {.out = out, .tally = tally, .dialect = dialect};
     for (size_t i = 0; i < tally->functions.count; i++)
         write_function(&writer, tally->functions.items[i]);
-    if (tally->shortened.totals) write_function(&writer, &tally->shortened);
+    if (tally_function(tally, &tally->shortened)) write_function(&writer, &tally->shortened);
     put_char(out, '\n');
     LIST_RELEASE(writer.instructions);
 }

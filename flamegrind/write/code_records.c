@@ -17,8 +17,9 @@ static void put_offset(Output *out, int64_t offset) {
 }
 
 static void write_object(CodeWriter *writer, Object *object) {
-    if (object->label.serial == writer->tally->serial) return;
-    object->label = (Label){.serial = writer->tally->serial, .number = ++writer->objects};
+    Label *label = tally_label(writer->tally, object);
+    if (label->number) return;
+    label->number = ++writer->objects;
     Output *out = writer->out;
     put_text(out, cursor_left(object->build_id) ? "#:object " : "#:object -");
     for (const uint8_t *at = object->build_id.at; at < object->build_id.end; at++) {
@@ -46,7 +47,7 @@ static void list_lines(CodeWriter *writer, const Function *function) {
     list->count = 0;
     /* The C library's lines would be a quarter of a small profile, and the body has them too. */
     if (function->object->debug.is_packaged || !object_has_lines(function->object)) return;
-    tally_instructions(function, list);
+    tally_instructions(writer->tally, function, list);
     *LIST_ADD(*list) = (Instruction){.address = function->address};
     LIST_SORT(*list);
     for (size_t i = 0; i < list->count; i++)
@@ -66,7 +67,7 @@ static void write_lines(CodeWriter *writer, const Function *function) {
         if (triples % TRIPLES_PER_RECORD == 0) put_text(out, triples ? "\n#:l" : "#:l");
         triples++;
         put_offset(out, offset);
-        put_field(out, row.file ? row.file->label.number : 0);
+        put_field(out, row.file ? tally_label(writer->tally, row.file)->number : 0);
         put_field(out, row.line);
     }
     if (triples) put_char(out, '\n');
@@ -93,7 +94,7 @@ static void write_edge(Output *out, const Block *block) {
 
 /* An edge that was never taken is written too: its zero is a fact about the loop. */
 static void write_counters(Output *out, Tally *tally, const Function *function) {
-    FunctionTotals *totals = function->totals;
+    FunctionTotals *totals = tally_function(tally, function);
     totals->counters = arena_take(&tally->arena, function->slots.count * sizeof *totals->counters);
     uint32_t counter = 0;
     for (size_t i = 0; i < function->slots.count; i++) {
@@ -114,7 +115,7 @@ void write_code_records(Output *out, Tally *tally) {
         write_object(&writer, function->object);
         list_lines(&writer, function);
         put_text(out, "#:f");
-        put_field(out, function->object->label.number);
+        put_field(out, tally_label(tally, function->object)->number);
         put_char(out, ' ');
         put_hex(out, function->address);
         put_text(out, function->is_stub ? " s" : " f");

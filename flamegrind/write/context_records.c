@@ -8,13 +8,14 @@
 typedef struct CountWriter {
     Output *out;
     const Function *function;
+    const uint32_t *counters;
     uint32_t next; /* the counter that a number would stand for */
 } CountWriter;
 
 static void write_counts(void *state, uint32_t first, uint64_t *words, uint32_t count) {
     CountWriter *writer = state;
     const Slot *slots = writer->function->slots.items + first;
-    const uint32_t *counters = writer->function->totals->counters + first;
+    const uint32_t *counters = writer->counters + first;
     for (uint32_t i = 0; i < count; i++) {
         if (!words[i] || slots[i].kind == SLOT_LINK) continue;
         if (counters[i] != writer->next) {
@@ -35,23 +36,26 @@ static void put_site(Output *out, const Site *site) {
         put_char(out, '-');
 }
 
-static void write_context(Output *out, Context *context, uint32_t up, uint64_t calls) {
+static void write_context(Output *out, const Tally *tally, Context *context, uint32_t up,
+                          uint64_t calls) {
     put_text(out, context->function ? "#:c" : context->how == HOW_GAP ? "#:g" : "#:r");
     put_field(out, up);
     if (context->how == HOW_REGION) put_field(out, context->region->number);
     if (context->function) {
-        put_field(out, context->function->totals->number);
+        const FunctionTotals *totals = tally_function(tally, context->function);
+        put_field(out, totals->label.number);
         put_site(out, context->site);
         put_char(out, ' ');
         put_char(out, (char)context->how);
         put_field(out, calls);
-        CountWriter writer = {out, context->function, 0};
+        CountWriter writer = {out, context->function, totals->counters, 0};
         if (!context->is_muted) counters_visit(context, write_counts, &writer);
     }
     put_char(out, '\n');
 }
 
-static void write_tree(Output *out, const ThreadTotals *thread, uint32_t *last_number) {
+static void write_tree(Output *out, const Tally *tally, const ThreadTotals *thread,
+                       uint32_t *last_number) {
     const Tree *tree = thread->thread->tree;
     thread->contexts[0].number = ++*last_number;
     put_text(out, "#:t");
@@ -66,7 +70,8 @@ static void write_tree(Output *out, const ThreadTotals *thread, uint32_t *last_n
         uint32_t parent = thread->contexts[context->parent->index].number;
         bool only_toggles = context->how == HOW_REGION && !context->region->name;
         totals->number = only_toggles ? parent : ++*last_number;
-        if (!only_toggles) write_context(out, context, totals->number - parent, totals->calls);
+        if (!only_toggles)
+            write_context(out, tally, context, totals->number - parent, totals->calls);
     }
 }
 
@@ -86,17 +91,17 @@ static void write_folded_calls(Output *out, const ThreadTotals *thread) {
     }
 }
 
-static void write_waits(Output *out, const ThreadTotals *thread) {
+static void write_charges(Output *out, const ThreadTotals *thread) {
     const Tree *tree = thread->thread->tree;
-    for (size_t i = 0; i < tree->waits.count; i++) {
-        const Wait *wait = tree->waits.items[i];
-        uint64_t microseconds = host_microseconds(wait->ticks);
-        if (!microseconds) continue;
+    for (size_t i = 0; i < tree->charges.count; i++) {
+        const Charge *charge = tree->charges.items[i];
+        uint64_t amount = event_in_unit(charge->event, charge->amount);
+        if (!amount) continue;
         put_text(out, "#:x");
-        put_context(out, thread, wait->context);
-        put_site(out, wait->site);
-        put_field(out, 1);
-        put_field(out, microseconds);
+        put_context(out, thread, charge->context);
+        put_site(out, charge->site);
+        put_field(out, event_number(charge->event));
+        put_field(out, amount);
         put_char(out, '\n');
     }
 }
@@ -106,9 +111,9 @@ void write_context_records(Output *out, Tally *tally) {
     for (size_t i = 0; i < tally->threads.count; i++) {
         const ThreadTotals *thread = &tally->threads.items[i];
         if (!thread->contexts[0].is_kept && thread->thread->is_finished) continue;
-        write_tree(out, thread, &last_number);
+        write_tree(out, tally, thread, &last_number);
         write_folded_calls(out, thread);
-        write_waits(out, thread);
+        write_charges(out, thread);
     }
 }
 

@@ -6,8 +6,8 @@
 
 static void put_total(Output *out, const char *key, Cost total, Dialect dialect) {
     put_text(out, key);
-    put_field(out, total.instructions);
-    if (dialect.has_waits) put_field(out, total.wait);
+    for (EventId event = 0; event < EVENT_COUNT; event++)
+        if (dialect_has_event(dialect, event)) put_field(out, total.of[event]);
     put_char(out, '\n');
 }
 
@@ -22,6 +22,22 @@ static void put_named(Output *out, const char *key, const char *text) {
     put_last_field(out, text);
 }
 
+static void write_columns(Output *out, Dialect dialect) {
+    for (EventId event = 0; event < EVENT_COUNT; event++) {
+        if (!dialect_has_event(dialect, event) || !events[event].legend) continue;
+        put_text(out, "event: ");
+        put_text(out, events[event].column);
+        put_named(out, " :", events[event].legend);
+    }
+    put_text(out, "events:");
+    for (EventId event = 0; event < EVENT_COUNT; event++) {
+        if (!dialect_has_event(dialect, event)) continue;
+        put_char(out, ' ');
+        put_text(out, events[event].column);
+    }
+    put_char(out, '\n');
+}
+
 static void write_header(Output *out, const Part *part, Cost total) {
     if (part->is_first) put_named(out, "# callgrind format\nversion: 1\ncreator:", part->creator);
     put_text(out, "#:flamegrind 1\n");
@@ -31,8 +47,7 @@ static void write_header(Output *out, const Part *part, Cost total) {
     if (part->thread) put_numbered(out, "thread:", part->thread->number);
     put_named(out, "desc: Trigger:", part->trigger);
     put_text(out, part->dialect.has_addresses ? "positions: instr line\n" : "positions: line\n");
-    if (part->dialect.has_waits) put_text(out, "event: Wait : Blocked in system calls (us)\n");
-    put_text(out, part->dialect.has_waits ? "events: Ir Wait\n" : "events: Ir\n");
+    write_columns(out, part->dialect);
     put_total(out, "summary:", total, part->dialect);
 }
 
@@ -43,7 +58,12 @@ static void write_note(Output *out, const char *kind, const char *text) {
 
 static void write_run(Output *out, const Part *part) {
     put_named(out, "#:run", part->run);
-    put_text(out, "#:event instructions instructions\n#:event wait us\n#:time");
+    for (EventId event = 0; event < EVENT_COUNT; event++) {
+        if (!events[event].is_recorded) continue;
+        put_text(out, "#:event ");
+        put_named(out, events[event].name, events[event].unit);
+    }
+    put_text(out, "#:time");
     put_field(out, part->wall);
     put_numbered(out, "", part->cpu);
     for (size_t i = 0; i < part->notes.count; i++)

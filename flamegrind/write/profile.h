@@ -14,8 +14,12 @@ typedef LIST(Note) NoteList;
 
 /* How the callgrind body is spelled. */
 typedef struct Dialect {
-    bool has_addresses, has_waits, compresses_names, compresses_positions;
+    bool has_addresses, has_own_events, compresses_names, compresses_positions;
 } Dialect;
+
+static inline bool dialect_has_event(Dialect dialect, EventId event) {
+    return events[event].is_recorded && (dialect.has_own_events || events[event].is_callgrinds);
+}
 
 typedef struct Part {
     Dialect dialect;

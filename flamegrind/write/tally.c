@@ -2,25 +2,26 @@
 #include "write/tally.h"
 
 #include "track/counters.h"
-#include "track/fold.h"
+#include "track/enter.h"
+#include "track/shorten.h"
 #include "track/timeline.h"
 
-static FunctionTotals *totals_of(Tally *tally, Function *function) {
-    if (!function->totals) {
-        function->totals = arena_take(&tally->arena, sizeof *function->totals);
-        function->totals->counts =
-            arena_take(&tally->arena, function->slots.count * sizeof(uint64_t));
-    }
-    return function->totals;
+static FunctionTotals *totals_of(Tally *tally, const Function *function) {
+    FunctionTotals *totals = tally_function(tally, function);
+    if (totals) return totals;
+    totals = arena_take(&tally->arena, sizeof *totals);
+    totals->counts = arena_take(&tally->arena, function->slots.count * sizeof(uint64_t));
+    totals->by_site = arena_take(&tally->arena, (function->site_count + 1) * sizeof(SiteTotals *));
+    return tally->by_function[function->number] = totals;
 }
 
 static SiteTotals *site_totals(Tally *tally, Function *function, Site *site) {
-    if (site && site->totals) return site->totals;
-    FunctionTotals *owner = totals_of(tally, function);
-    if (!site && owner->siteless) return owner->siteless;
+    FunctionTotals *owner = totals_of(tally, site ? site->function : function);
+    SiteTotals **known = &owner->by_site[site ? site->index : 0];
+    if (*known) return *known;
     SiteTotals *totals = arena_take(&tally->arena, sizeof *totals);
     *totals = (SiteTotals){.next = owner->sites, .site = site};
-    owner->sites = *(site ? &site->totals : &owner->siteless) = totals;
+    owner->sites = *known = totals;
     if (site) function_will_run(site->function, site->offset, site->offset + 1);
     return totals;
 }
@@ -94,7 +95,7 @@ static void sum_counters(void *state, uint32_t first, uint64_t *words, uint32_t 
     Summing *summing = state;
     const Context *context = summing->context;
     const Slot *slots = context->function->slots.items + first;
-    FunctionTotals *totals = context->function->totals;
+    FunctionTotals *totals = tally_function(summing->tally, context->function);
     for (uint32_t i = 0; i < count; i++) {
         if (!words[i] || slots[i].kind == SLOT_LINK) continue;
         if (slots[i].site) add_direct_calls(summing, slots[i].site, words[i]);
@@ -114,22 +115,23 @@ static void sum_context(Tally *tally, ThreadTotals *thread, Context *context) {
     counters_visit(context, sum_counters, &summing);
     thread->contexts[context->index].inclusive = summing.instructions;
     if (summing.instructions && is_charged_to_caller(context))
-        site_totals(tally, context->site->function, context->site)->self.instructions +=
+        site_totals(tally, context->site->function, context->site)->self.of[EVENT_INSTRUCTIONS] +=
             summing.instructions;
 }
 
-static void add_wait(Tally *tally, ThreadTotals *thread, const Wait *wait) {
-    uint64_t microseconds = host_microseconds(wait->ticks);
-    if (!microseconds) return;
-    site_totals(tally, wait->site->function, wait->site)->self.wait += microseconds;
-    tally->total.wait += microseconds;
-    for (const Context *context = wait->context; context; context = context->parent) {
+static void add_charge(Tally *tally, ThreadTotals *thread, const Charge *charge) {
+    EventId event = charge->event;
+    uint64_t amount = event_in_unit(event, charge->amount);
+    if (!amount) return;
+    site_totals(tally, charge->site->function, charge->site)->self.of[event] += amount;
+    tally->total.of[event] += amount;
+    for (const Context *context = charge->context; context; context = context->parent) {
         ContextTotals *totals = &thread->contexts[context->index];
-        if (!totals->has_wait)
-            table_put(&tally->waits, (uintptr_t)context, 0,
-                      arena_take(&tally->arena, sizeof(uint64_t)));
-        totals->has_wait = totals->is_kept = true;
-        *(uint64_t *)table_get(&tally->waits, (uintptr_t)context, 0) += microseconds;
+        if (!totals->has_charges)
+            table_put(&tally->charges, (uintptr_t)context, 0,
+                      arena_take(&tally->arena, sizeof(Cost)));
+        totals->has_charges = totals->is_kept = true;
+        ((Cost *)table_get(&tally->charges, (uintptr_t)context, 0))->of[event] += amount;
     }
 }
 
@@ -147,7 +149,8 @@ static void sum_self_costs(Tally *tally, ThreadTotals *thread) {
         if (edge->count)
             add_transfers(tally, thread, edge->from, edge->site, edge->how, edge->to, edge->count);
     }
-    for (size_t i = 0; i < tree->waits.count; i++) add_wait(tally, thread, tree->waits.items[i]);
+    for (size_t i = 0; i < tree->charges.count; i++)
+        add_charge(tally, thread, tree->charges.items[i]);
 }
 
 static void keep_timeline_contexts(ThreadTotals *thread) {
@@ -170,7 +173,7 @@ static bool is_outermost(const Context *context, const ContextTotals *totals) {
 static void add_to_call(Tally *tally, const Context *context, const ContextTotals *totals) {
     Function *callee = context->how == HOW_GAP ? &tally->shortened : context->function;
     if (!callee) return;
-    totals_of(tally, callee)->number = 1;
+    totals_of(tally, callee)->label.number = 1;
     Function *caller = context->is_shortened ? &tally->shortened : context->parent->function;
     if (!caller || context->how == HOW_GOING_ON) return;
     if (callee->is_stub && is_charged_to_caller(context)) return;
@@ -179,9 +182,9 @@ static void add_to_call(Tally *tally, const Context *context, const ContextTotal
     CallTotals *calls = call_totals(tally, caller, context->site, callee);
     calls->count += totals->calls;
     if (!has_cost) return;
-    calls->inclusive.instructions += totals->inclusive;
-    if (totals->has_wait)
-        calls->inclusive.wait += *(uint64_t *)table_get(&tally->waits, (uintptr_t)context, 0);
+    calls->inclusive.of[EVENT_INSTRUCTIONS] += totals->inclusive;
+    if (totals->has_charges)
+        cost_add(&calls->inclusive, table_get(&tally->charges, (uintptr_t)context, 0));
 }
 
 /* Children come after their parents, so one backward pass does it. */
@@ -197,12 +200,12 @@ static void sum_inclusive_costs(Tally *tally, ThreadTotals *thread) {
         parent->is_kept = true;
         add_to_call(tally, context, totals);
     }
-    tally->total.instructions += thread->contexts[0].inclusive;
+    tally->total.of[EVENT_INSTRUCTIONS] += thread->contexts[0].inclusive;
 }
 
 void tally_build(Tally *tally, const Thread *only) {
-    static uint32_t serial;
-    tally->serial = ++serial;
+    tally->by_function =
+        arena_take(&tally->arena, (all_functions.count + 1) * sizeof(FunctionTotals *));
     tally->shortened = (Function){.symbol = "[shortened]"};
     for (size_t i = 0; i < known_threads.count; i++) {
         const Thread *thread = known_threads.items[i];
@@ -216,32 +219,37 @@ void tally_build(Tally *tally, const Thread *only) {
     }
     for (size_t i = 0; i < all_functions.count; i++) {
         Function *function = all_functions.items[i];
-        if (!function->totals || !function->totals->number) continue;
+        FunctionTotals *totals = tally_function(tally, function);
+        if (!totals || !totals->label.number) continue;
         *LIST_ADD(tally->functions) = function;
-        function->totals->number = (uint32_t)tally->functions.count;
+        totals->label.number = (uint32_t)tally->functions.count;
     }
-    if (tally->shortened.totals)
-        tally->shortened.totals->number = (uint32_t)tally->functions.count + 1;
+    FunctionTotals *shortened = tally_function(tally, &tally->shortened);
+    if (shortened) shortened->label.number = (uint32_t)tally->functions.count + 1;
 }
 
 void tally_release(Tally *tally) {
-    for (size_t i = 0; i < all_functions.count; i++) {
-        Function *function = all_functions.items[i];
-        for (SiteTotals *at = function->totals ? function->totals->sites : NULL; at; at = at->next)
-            if (at->site) at->site->totals = NULL;
-        function->totals = NULL;
-    }
     for (size_t i = 0; i < tally->threads.count; i++) LIST_RELEASE(tally->threads.items[i].folded);
     LIST_RELEASE(tally->threads);
     LIST_RELEASE(tally->functions);
     table_release(&tally->calls);
-    table_release(&tally->waits);
+    table_release(&tally->labels);
+    table_release(&tally->charges);
     arena_release(&tally->arena);
 }
 
-bool tally_number_file(Tally *tally, SourceFile *file) {
-    if (file->label.serial == tally->serial) return false;
-    file->label = (Label){.serial = tally->serial, .number = ++tally->file_count};
+Label *tally_label(Tally *tally, const void *thing) {
+    Label *label = table_get(&tally->labels, (uintptr_t)thing, 0);
+    if (label) return label;
+    label = arena_take(&tally->arena, sizeof *label);
+    table_put(&tally->labels, (uintptr_t)thing, 0, label);
+    return label;
+}
+
+bool tally_number_file(Tally *tally, const SourceFile *file) {
+    Label *label = tally_label(tally, file);
+    if (label->number) return false;
+    label->number = ++tally->file_count;
     return true;
 }
 
@@ -267,8 +275,8 @@ uint64_t tree_instructions(const Tree *tree) {
     return summing.instructions;
 }
 
-void tally_instructions(const Function *function, InstructionList *list) {
-    const FunctionTotals *totals = function->totals;
+void tally_instructions(const Tally *tally, const Function *function, InstructionList *list) {
+    const FunctionTotals *totals = tally_function(tally, function);
     list->count = 0;
     for (size_t i = 0; i < function->slots.count; i++) {
         const Slot *slot = &function->slots.items[i];

@@ -6,6 +6,7 @@ from .harness import HERE, ToolCase
 
 TOOL = SOURCE / "flamegrind"
 SANITIZE = ("-std=c11", "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+WITHOUT_VALGRIND = ("base", "cpu/amd64", "image", "track", "engine", "write")
 NO_LEAK_CHECK = {"ASAN_OPTIONS": "detect_leaks=0"}
 
 
@@ -14,7 +15,7 @@ class Native(ToolCase):
         (self.dir / "trial.c").write_text("int main(void) { return 0; }\n")
         if self.run_command("gcc", *SANITIZE, "trial.c", status=None).returncode:
             self.skipTest("needs gcc's sanitizer libraries")
-        sources = [path for path in sorted(TOOL.glob("*/*.c")) if path.parent.name != "tool"]
+        sources = [path for folder in WITHOUT_VALGRIND for path in sorted(TOOL.glob(f"{folder}/*.c"))]
         sources += [HERE / "native" / driver, HERE / "native" / "fake_host.c"]
         self.run_command("gcc", *SANITIZE, f"-I{TOOL}", *sources, "-o", "driver")
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "fake_host.h"
 
-#include "image/object.h"
 #include "track/landing.h"
+#include "track/locate.h"
 
 #include <stdio.h>
 #include <stdlib.h>

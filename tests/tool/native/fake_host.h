@@ -3,7 +3,7 @@
 #ifndef FAKE_HOST_H
 #define FAKE_HOST_H
 
-#include "image/cursor.h"
+#include "base/cursor.h"
 
 enum { MEMORY_START = 0x100000, MEMORY_WORDS = 1 << 17 };
 extern Address program_memory[MEMORY_WORDS];

@@ -6,8 +6,9 @@
  * Writes the profile, and prints each function's true self cost and number of calls. */
 #include "fake_host.h"
 
+#include "track/budget.h"
 #include "track/counters.h"
-#include "track/fold.h"
+#include "track/enter.h"
 #include "track/shadow.h"
 #include "track/timeline.h"
 #include "write/profile.h"
@@ -177,7 +178,7 @@ static void check_context(void) {
 }
 
 static void run_thread(void) {
-    static void (*const events[])(void) = {
+    static void (*const kinds[])(void) = {
         call,         call,      call,           call,      call,
         call,         go_back,   go_back,        go_back,   go_back,
         tail_call,    tail_call, deliver_signal, long_jump, switch_coroutine,
@@ -189,7 +190,7 @@ static void run_thread(void) {
     shadow_start(thread, entry_of(0, base_of(running)), false);
     push_activation(0, base_of(running), 0);
     for (int i = 0; i < EVENTS_PER_THREAD; i++) {
-        void (*event)(void) = events[below(COUNT_OF(events))];
+        void (*event)(void) = kinds[below(COUNT_OF(kinds))];
         if (event == long_jump && below(4)) continue;
         event();
         check_context();

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Real time. Nothing that decides a count or a stack may depend on it. */
+#ifndef FLAMEGRIND_CLOCK_H
+#define FLAMEGRIND_CLOCK_H
+
+#include "base/host.h"
+
+uint64_t wall_microseconds(void);
+uint64_t cpu_microseconds(void);
+/* Starts the calibration of host_ticks. */
+void clock_start(void);
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The functions and variables that Valgrind's core exports but does not declare for tools. They are
+ * the same from 3.19 to 3.27. */
+#ifndef FLAMEGRIND_INTERNALS_H
+#define FLAMEGRIND_INTERNALS_H
+
+#include "core/valgrind.h"
+
+SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
+                       RegWord);
+SysRes VG_(am_mmap_anon_float_valgrind)(SizeT length);
+SysRes VG_(am_mmap_file_float_valgrind)(SizeT length, UInt protection, Int fd, Off64T offset);
+void VG_(demangle)(Bool cxx, Bool z_encoded, const HChar *symbol, const HChar **result);
+void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+Bool VG_(is_exiting)(ThreadId tid);
+Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **arguments);
+const HChar *VG_(strerror)(UWord error);
+extern Int VG_(clo_sanity_level);
+
+#endif

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the profiler knows about machine code. Each CPU has a folder that implements the headers of
+ * this one. A function that takes `code` gets the bytes from an instruction on, and reads only what
+ * is there. */
+#ifndef FLAMEGRIND_CPU_H
+#define FLAMEGRIND_CPU_H
+
+#include "base/cursor.h"
+
+/* CPU_CALL_PUSHES      the bytes by which a call lowers the stack pointer and a return raises it;
+ *                      0 where the return address goes to a register
+ * CPU_SYSCALL_LENGTH   the bytes of the instruction that makes a system call
+ * CPU_LONGEST_PATTERN  the most bytes that a function here looks at */
+#if defined(__x86_64__)
+#include "cpu/amd64/traits.h"
+#endif
+
+uint32_t cpu_plt_entry_size(Cursor section);
+bool cpu_is_plt_header(Cursor code);
+
+/* Whether these bytes, if they are an instruction, call a fixed address. */
+bool cpu_looks_like_call(Cursor code, uint64_t address, uint64_t *target);
+
+/* Whether it sets the stack pointer from something other than itself or the frame pointer. */
+bool cpu_loads_stack_pointer(Cursor code);
+/* A string instruction that repeats. */
+bool cpu_repeats(Cursor code);
+
+/* A retpoline calls a label that replaces or drops the return address, then returns. */
+typedef enum Retpoline { RETPOLINE_NONE, RETPOLINE_JUMP, RETPOLINE_RETURN } Retpoline;
+Retpoline cpu_retpoline_label(Cursor code);
+/* Whether a function is nothing but a retpoline. */
+bool cpu_is_retpoline_thunk(Cursor code);
+
+uint64_t cpu_ticks(void);
+
+#endif

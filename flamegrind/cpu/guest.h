@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the tool knows about VEX's model of the CPU. Each CPU's guest.h supplies:
+ *
+ *   GUEST_SP           the offset of the stack pointer in the guest state
+ *   CALLING_GUEST()    in a function that VEX's code called, the guest state
+ *   guest_may_trap(op) whether an IR operation faults on the host for some operands */
+#ifndef FLAMEGRIND_GUEST_H
+#define FLAMEGRIND_GUEST_H
+
+#include <pub_tool_basics.h>
+
+#include <pub_tool_guest.h>
+#include <pub_tool_tooliface.h>
+
+typedef VexGuestArchState Guest;
+
+#if defined(VGA_amd64)
+#include "cpu/amd64/guest.h"
+#endif
+
+static inline Addr guest_sp(const Guest *guest) {
+    return *(const Addr *)((const char *)guest + GUEST_SP);
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a profile can count. A new event is one id and one row of `events`; whatever observes it
+ * calls context_charge, and merging, zeroing and writing follow. */
+#ifndef FLAMEGRIND_EVENT_H
+#define FLAMEGRIND_EVENT_H
+
+#include "base/host.h"
+
+typedef enum EventId { EVENT_INSTRUCTIONS, EVENT_WAIT, EVENT_COUNT } EventId;
+
+typedef struct Event {
+    const char *name, *unit; /* in Flamegrind's records */
+    const char *column;      /* in the callgrind body */
+    const char *legend;      /* for a column that its readers do not know; else NULL */
+    /* From what is charged to `unit`. NULL if they are the same. */
+    uint64_t (*convert)(uint64_t amount);
+    bool is_recorded;   /* in this run */
+    bool is_callgrinds; /* so that a body written as Callgrind would has it */
+} Event;
+
+extern Event events[EVENT_COUNT];
+
+static inline uint64_t event_in_unit(EventId event, uint64_t amount) {
+    return events[event].convert ? events[event].convert(amount) : amount;
+}
+
+/* Its place among the recorded events, by which a profile refers to it. */
+unsigned event_number(EventId event);
+
+/* An amount of each event, in its unit. */
+typedef struct Cost {
+    uint64_t of[EVENT_COUNT];
+} Cost;
+
+static inline void cost_add(Cost *sum, const Cost *cost) {
+    for (EventId event = 0; event < EVENT_COUNT; event++) sum->of[event] += cost->of[event];
+}
+
+#endif
