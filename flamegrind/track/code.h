@@ -4,22 +4,11 @@
 #ifndef FLAMEGRIND_CODE_H
 #define FLAMEGRIND_CODE_H
 
+#include "base/format.h"
 #include "base/list.h"
 #include "base/table.h"
 
 typedef struct Function Function;
-
-/* How control leaves a block. The letters are those of docs/format.md. */
-typedef enum BlockEnd {
-    END_FALL = 'f',
-    END_JUMP = 'j',
-    END_BRANCH = 'c',
-    END_COMPUTED = 'i',
-    END_CALL = 'k',
-    END_RETURN = 'r',
-    END_REPEAT = 's',
-    END_FAULT = 'x',
-} BlockEnd;
 
 enum { NO_SLOT = UINT32_MAX >> 1, LONGEST_BLOCK = 128 };
 

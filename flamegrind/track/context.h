@@ -9,18 +9,6 @@
 #include "track/code.h"
 #include "track/event.h"
 
-/* What a context is, or how it was entered. The letters are those of docs/format.md. */
-typedef enum How {
-    HOW_CALL = 'c',
-    HOW_TAIL = 't',
-    HOW_SIGNAL = 's',
-    HOW_UNKNOWN = 'n',
-    HOW_GOING_ON = '=',
-    HOW_ROOT = 'R',
-    HOW_GAP = 'G',
-    HOW_REGION = 'N',
-} How;
-
 typedef struct Context {
     struct Context *parent;
     Function *function; /* NULL in a root, a gap and a region */

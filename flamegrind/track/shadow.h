@@ -1,6 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Follows a thread's calls, jumps and returns, and keeps its context and shadow stack true.
- * Generated code does the common cases itself, to the same effect; everything else comes here. */
+ * Generated code does the common cases itself, to the same effect; everything else comes here.
+ *
+ * A call pushes a frame with the caller's context, and a return that matches the top frame's
+ * address and stack pointer pops it. A jump to another function changes the context and leaves the
+ * frames alone, so one return undoes a whole chain of tail calls:
+ *
+ *                       context          frames (caller, stack pointer)
+ *     main calls a      main > a         (main, 900)
+ *     a jumps to b      main > a > b     (main, 900)
+ *     b calls c         main > a > b > c (main, 900) (main > a > b, 500)
+ *     c throws to main  main
+ *
+ * Anything else, such as that throw, is a landing: landing.h finds the stack and the frame from the
+ * stack pointer, and the frames above are dropped. A load of the stack pointer comes before the
+ * jump that shows what it meant, so in between the stack is "unsettled", and its top is the
+ * tripwire. docs/internals.md follows a longjmp step by step. */
 #ifndef FLAMEGRIND_SHADOW_H
 #define FLAMEGRIND_SHADOW_H
 

@@ -118,7 +118,8 @@ void write_code_records(Output *out, Tally *tally) {
         put_field(out, tally_label(tally, function->object)->number);
         put_char(out, ' ');
         put_hex(out, function->address);
-        put_text(out, function->is_stub ? " s" : " f");
+        put_char(out, ' ');
+        put_char(out, function->is_stub ? KIND_STUB : KIND_FUNCTION);
         put_last_field(out, function_symbol(function));
         write_lines(&writer, function);
         write_counters(out, tally, function);
