@@ -36,7 +36,7 @@ static void prepare_child(void *mask) {
     sigprocmask(SIG_SETMASK, mask, NULL);
 }
 
-static int run_and_wait(const Strings *command) {
+static bool run_and_wait(const Strings *command, int *status, Error *error) {
     struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO},
                      before[COUNT_OF(passed_signals)];
     sigset_t passed, mask;
@@ -45,15 +45,19 @@ static int run_and_wait(const Strings *command) {
     sigprocmask(SIG_BLOCK, &passed, &mask);
     child = process_start(
         &(Program){command->at, stdin, stdout, stderr, .prepare = prepare_child, .data = &mask});
-    if (child == PROCESS_NOT_STARTED)
-        fail("cannot run %s: %s; try flamegrind --doctor", command->at[0], strerror(errno));
+    if (child == PROCESS_NOT_STARTED) {
+        refuse(error, "cannot run %s: %s; try flamegrind --doctor", command->at[0],
+               strerror(errno));
+        sigprocmask(SIG_SETMASK, &mask, NULL);
+        return false;
+    }
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
         sigaction(passed_signals[i], &passing, &before[i]);
     sigprocmask(SIG_SETMASK, &mask, NULL);
-    int status = process_wait(child);
+    *status = process_wait(child);
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
         sigaction(passed_signals[i], &before[i], NULL);
-    return status;
+    return true;
 }
 
 /* An absolute name keeps together the profiles of children that start in other directories. */
@@ -74,9 +78,10 @@ static void find_profiles(const char *pattern, const char *id, time_t since, Str
     free_each(problem, path, directory);
 }
 
-int launch_run(const Options *options, Strings *profiles) {
+bool launch_run(const Options *options, Strings *profiles, int *status, Error *error) {
+    *status = 0;
     const char *valgrind = installation_valgrind();
-    if (!valgrind) exit(EXIT_BAD_INPUT);
+    if (!valgrind) return refuse(error, "nothing was run; flamegrind --doctor checks again");
     const char *pattern = options->out_file ? options->out_file : "flamegrind.out.%p";
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
@@ -92,17 +97,17 @@ int launch_run(const Options *options, Strings *profiles) {
     array_push(&command, "--");
     array_each(word, &options->operands) array_push(&command, *word);
     array_push(&command, NULL);
-    int status = run_and_wait(&command);
-    find_profiles(pattern, id, now.tv_sec - CLOCK_SLACK_SECONDS, profiles);
+    bool ran = run_and_wait(&command, status, error);
+    if (ran) find_profiles(pattern, id, now.tv_sec - CLOCK_SLACK_SECONDS, profiles);
     array_free(&command);
-    return status;
+    return ran;
 }
 
 int launch_exit_code(int wait_status) {
     return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
 
-void launch_exit_like(int wait_status) {
+int launch_end_like(int wait_status) {
     if (WIFSIGNALED(wait_status)) {
         sigset_t only;
         fflush(NULL);
@@ -113,5 +118,5 @@ void launch_exit_like(int wait_status) {
         sigprocmask(SIG_UNBLOCK, &only, NULL);
         raise(WTERMSIG(wait_status));
     }
-    exit(launch_exit_code(wait_status));
+    return launch_exit_code(wait_status);
 }

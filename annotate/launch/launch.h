@@ -6,13 +6,14 @@
 
 #include "cli/options.h"
 
-/* Adds each profile of the run to `profiles`, and returns the program's wait status. */
-int launch_run(const Options *options, Strings *profiles);
+/* Adds each profile of the run to `profiles`, and sets the program's wait status. False if it could
+ * not be started. */
+bool launch_run(const Options *options, Strings *profiles, int *status, Error *error);
 
 /* What a shell would report for a wait status. */
 int launch_exit_code(int wait_status);
 
-/* Ends this process as the program ended: with its status, or by its signal. */
-_Noreturn void launch_exit_like(int wait_status);
+/* If a signal ended the program, ends this process by it. Else returns the status to exit with. */
+int launch_end_like(int wait_status);
 
 #endif

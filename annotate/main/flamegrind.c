@@ -61,7 +61,12 @@ int main(int argc, char **argv) {
     if (options.libdir) return print_libdir();
     if (options.doctor) return installation_doctor();
     check_usage(&options);
-    int ended = (options.sample || options.attach >= 0 ? sample_run : launch_run)(&options, &paths);
+    int ended;
+    Error error;
+    if (options.sample || options.attach >= 0)
+        ended = sample_run(&options, &paths);
+    else if (!launch_run(&options, &paths, &ended, &error))
+        fail("%s", error.text);
     if (ended) fail_with_status(launch_exit_code(ended));
     signal(SIGPIPE, SIG_IGN); /* a reader that has seen enough must not change the status */
     int status = 0;
@@ -69,6 +74,6 @@ int main(int argc, char **argv) {
         status = report(&options, &paths);
     else if (!ended || WIFSIGNALED(ended))
         warning("the run left no profile to report on");
-    if (ended) launch_exit_like(ended);
+    if (ended) return launch_end_like(ended);
     return paths.count ? status : EXIT_BAD_INPUT;
 }

@@ -19,8 +19,10 @@ static bool records_a_profile(const char *launcher, const char *libdir) {
         launcher, "-q", "--tool=flamegrind", "--flamegrind-out-file=/dev/null", "/bin/true", NULL};
     char complaint[PROCESS_LINE_SIZE];
     Program trial = {command, .variable = "VALGRIND_LIB", .value = libdir};
-    if (process_first_line(trial, complaint) && !complaint[0]) {
+    if (process_first_line(trial, complaint)) {
         puts(OK "a trial run of /bin/true works");
+        // Valgrind 3.18.1 warns of rseq, a system call that the C library can do without.
+        if (*complaint) printf(NOTE "Valgrind went on after saying: %s\n", complaint);
         return true;
     }
     printf(BROKEN "a trial run of /bin/true fails: %s\n", complaint);

@@ -20,6 +20,14 @@ static void say(const char *format, va_list arguments) {
     fputc('\n', stderr);
 }
 
+bool refuse(Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->text, sizeof error->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 void fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -37,23 +37,6 @@ static mode_t usual_mode(void) {
     return 0666 & ~mask;
 }
 
-Output output_open(const char *path) {
-    if (!path || strcmp(path, "-") == 0) return (Output){.file = stdout, .path = "standard output"};
-    Output output = {.path = path};
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if ((exists && !S_ISREG(status.st_mode)) || starts_with(path, "/dev/std") ||
-        starts_with(path, "/dev/fd/")) {
-        output.file = fopen(path, "ae");
-    } else if (!exists || access(path, W_OK) == 0) {
-        output.target = exists ? realpath(path, NULL) : NULL;
-        if (!output.target) output.target = copy_string(path);
-        output.file = open_temporary(&output, exists ? status.st_mode & 0777 : usual_mode());
-    }
-    if (!output.file) fail("%s: cannot write it: %s", path, strerror(errno));
-    return output;
-}
-
 static void forget(Output *output) {
     for (size_t i = 0; i < temporaries.count; i++)
         if (temporaries.at[i] == output->temporary)
@@ -62,13 +45,49 @@ static void forget(Output *output) {
     free(output->target);
 }
 
-void output_close(Output *output) {
+bool output_begin(Output *output, const char *path, Error *error) {
+    *output = (Output){.file = stdout, .path = "standard output"};
+    if (!path || strcmp(path, "-") == 0) return true;
+    *output = (Output){.path = path};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if ((exists && !S_ISREG(status.st_mode)) || starts_with(path, "/dev/std") ||
+        starts_with(path, "/dev/fd/")) {
+        output->file = fopen(path, "ae");
+    } else if (!exists || access(path, W_OK) == 0) {
+        output->target = exists ? realpath(path, NULL) : NULL;
+        if (!output->target) output->target = copy_string(path);
+        output->file = open_temporary(output, exists ? status.st_mode & 0777 : usual_mode());
+    }
+    if (output->file) return true;
+    refuse(error, "%s: cannot write it: %s", path, strerror(errno));
+    forget(output);
+    return false;
+}
+
+bool output_finish(Output *output, Error *error) {
     errno = 0;
     bool failed = fflush(output->file) || ferror(output->file);
     if (output->file != stdout && fclose(output->file)) failed = true;
-    if (failed || (output->temporary && rename(output->temporary, output->target)))
-        fail("%s: cannot write it: %s", output->path, errno ? strerror(errno) : "a write failed");
+    if (!failed && output->temporary) failed = rename(output->temporary, output->target) != 0;
+    if (failed)
+        refuse(error, "%s: cannot write it: %s", output->path,
+               errno ? strerror(errno) : "a write failed");
+    if (failed && output->temporary) unlink(output->temporary);
     forget(output);
+    return !failed;
+}
+
+Output output_open(const char *path) {
+    Output output;
+    Error error;
+    if (!output_begin(&output, path, &error)) fail("%s", error.text);
+    return output;
+}
+
+void output_close(Output *output) {
+    Error error;
+    if (!output_finish(output, &error)) fail("%s", error.text);
 }
 
 void output_discard(Output *output) {

@@ -4,6 +4,8 @@
 #ifndef FLAMEGRIND_UTIL_OUTPUT_H
 #define FLAMEGRIND_UTIL_OUTPUT_H
 
+#include "util/error.h"
+
 #include <stdio.h>
 
 typedef struct {
@@ -12,11 +14,15 @@ typedef struct {
     char *target, *temporary;
 } Output;
 
-/* NULL and `-` are standard output. Fails where the path cannot be written. If the process exits
- * before output_close(), the path is left as it was. */
-Output output_open(const char *path);
+/* NULL and `-` are standard output. False where the path cannot be written. If the process exits
+ * before output_finish(), the path is left as it was. */
+bool output_begin(Output *output, const char *path, Error *error);
 
-/* Fails if any write did. */
+/* False if any write failed; the path is then left as it was. */
+bool output_finish(Output *output, Error *error);
+
+/* The same two, for a command's own code: they fail. */
+Output output_open(const char *path);
 void output_close(Output *output);
 
 /* Leaves the path as it was. */

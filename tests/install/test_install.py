@@ -95,6 +95,15 @@ class Doctor(Installed):
         self.assertRegex(said, r"ok +a trial run")
         self.assertEqual(list(self.dir.iterdir()), [])
 
+    def test_a_warning_is_no_failure(self):
+        (self.dir / "warn.c").write_text(
+            "long syscall(long, ...);\n"
+            "__attribute__((constructor)) void warn(void) { syscall(9999); }\n"
+        )
+        self.run_command("cc", "-shared", "-fPIC", "warn.c", "-o", "warn.so")
+        said = self.run_command("flamegrind", "--doctor", env={"LD_PRELOAD": f"{self.dir}/warn.so"})
+        self.assertRegex(said.stdout, r"ok +a trial run.*\nnote .*unhandled .* syscall")
+
     def test_says_how_to_reach_the_tool_from_valgrind(self):
         said = self.run_command("flamegrind", "--doctor", env={"VALGRIND_LIB": str(self.dir)})
         self.assertIn('export VALGRIND_LIB="$(flamegrind --libdir)"', said.stdout)
