@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from support import BUILD, SOURCE, Case
+from support import SOURCE, Case, configured
 
 from .records import Body, Profile
 
@@ -13,14 +13,17 @@ INCLUDE = SOURCE / "flamegrind" / "include"
 
 def valgrind_flags():
     """Where the headers of the configured Valgrind are."""
-    lines = (BUILD / "Makefile").read_text().splitlines()
-    return next(line for line in lines if line.startswith("VALGRIND_CPPFLAGS")).split("=", 1)[1]
+    return configured("VALGRIND_CPPFLAGS")
 
 
 class ToolCase(Case):
     def build(self, source, *flags, compiler="gcc", output="app"):
         path = source if isinstance(source, Path) else CASES / source
-        self.run_command(compiler, "-O2", "-g", f"-I{INCLUDE}", path, *flags, "-o", output)
+        command = compiler, "-O2", "-g", f"-I{INCLUDE}", path, *flags, "-o", output
+        if any(str(self.dir) in str(word) for word in command):
+            self.run_command(*command)
+        else:
+            self.build_once(*command)
 
     def record(self, *arguments, **options):
         """Profile afresh, check that the files agree with themselves, and return their sum."""

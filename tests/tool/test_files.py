@@ -7,6 +7,7 @@ import subprocess
 import time
 
 from support import TESTS, cap_memory, needs, valgrind_environment
+from support.marks import slow
 
 from .harness import CASES, HERE, ToolCase
 from .records import GAP, Body, Profile
@@ -191,6 +192,7 @@ class Bounds(ToolCase):
         self.assertEqual(run.returncode, 0)
         return usage.ru_maxrss
 
+    @slow
     def test_memory_does_not_follow_the_length_of_the_run(self):
         for source in (
             "tail_dispatch.c",
@@ -233,6 +235,7 @@ class OtherReaders(ToolCase):
         self.read_by_others("lua5.4", PROGRAMS / "trees.lua")
 
     @needs("g++", "callgrind_annotate", "kcachegrind", "xvfb-run", "xdotool", "dbus-run-session")
+    @slow
     def test_cc1plus(self):
         self.run_command("g++", "-E", PROGRAMS / "unit.cpp", "-o", "unit.ii")
         compiler = self.run_command("g++", "-print-prog-name=cc1plus").stdout.strip()

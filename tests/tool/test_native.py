@@ -1,6 +1,7 @@
 """The tool's logic outside Valgrind, under AddressSanitizer and UBSan."""
 
 from support import SOURCE
+from support.marks import slow
 
 from .harness import HERE, ToolCase
 
@@ -10,14 +11,17 @@ WITHOUT_VALGRIND = ("base", "cpu/amd64", "image", "track", "engine", "write")
 NO_LEAK_CHECK = {"ASAN_OPTIONS": "detect_leaks=0"}
 
 
+@slow
 class Native(ToolCase):
     def compile(self, driver):
         (self.dir / "trial.c").write_text("int main(void) { return 0; }\n")
         if self.run_command("gcc", *SANITIZE, "trial.c", status=None).returncode:
             self.skipTest("needs gcc's sanitizer libraries")
-        sources = [path for folder in WITHOUT_VALGRIND for path in sorted(TOOL.glob(f"{folder}/*.c"))]
-        sources += [HERE / "native" / driver, HERE / "native" / "fake_host.c"]
-        self.run_command("gcc", *SANITIZE, f"-I{TOOL}", *sources, "-o", "driver")
+        sources = sorted(path for folder in WITHOUT_VALGRIND for path in TOOL.glob(f"{folder}/*.c"))
+        compiler = "gcc", *SANITIZE, f"-I{TOOL}"
+        self.build_once(*compiler, "-r", *sources, HERE / "native" / "fake_host.c", "-o", "logic.o")
+        self.build_once(*compiler, "-c", HERE / "native" / driver, "-o", "driver.o")
+        self.run_command(*compiler, "driver.o", "logic.o", "-o", "driver")
 
     def drive(self, *arguments):
         return self.run_command("./driver", *arguments, env=NO_LEAK_CHECK, capped=False).stdout

@@ -14,7 +14,7 @@ from collections import Counter
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from support import needs
+from support import needs, once
 
 from .harness import CASES, HERE, ToolCase, valgrind_flags
 
@@ -73,10 +73,10 @@ class Scenarios(ToolCase):
             "SRC": str(CASES),
             "CC": f"{compiler} -{level} -g",
             "CXX": f"{CXX[compiler]} -{level} -g",
-            "VALGRIND_FLAGS": valgrind_flags(),
-            "GOCACHE": str(self.dir / "go-cache"),
+            "VALGRIND_FLAGS": valgrind_flags() if "$VALGRIND_FLAGS" in build else "",
+            "GOCACHE": str(once("go-cache", make=lambda directory: None)),
         }
-        self.run_command("sh", "-ec", build.replace("$SRC", '"$SRC"'), env=env, capped=False)
+        self.build_once("sh", "-ec", build.replace("$SRC", '"$SRC"'), env=env)
         native = self.run_command("./app", status=None)
         flags = [] if options == "-" else options.split()
         profile = self.record(*flags, "./app", status=native.returncode)
