@@ -2,19 +2,20 @@
 #include "analyse/advice.h"
 
 #include "analyse/match.h"
+#include "analyse/waiting.h"
 #include "model/demangle.h"
 #include "util/text.h"
 
-#define SAY(adviser, ...) array_push(&(adviser)->advice, format_string(__VA_ARGS__))
+#define SAY(adviser, ...) add_sentence(&(adviser)->advice, __VA_ARGS__)
 
 enum { MOST_OF_A_KIND = 3 };
 
 typedef struct {
-    const Profile *profile;
+    const Selection *selection;
     Names *names;
     Cost *object_costs; /* self costs */
     Cost *code_costs;
-    Advice advice;
+    Sentences advice;
 } Adviser;
 
 /* The run */
@@ -25,15 +26,16 @@ static const char *program_name(const Profile *profile, const Note *note, char *
     return base_name(name);
 }
 
-static bool has_own_code(const Profile *profile) {
-    array_each(file, &profile->files) if (file->mine) return true;
+static bool has_own_code(const Selection *selection) {
+    for (Id file = 0; file < selection->profile->files.count; file++)
+        if (selection->own_files[file]) return true;
     return false;
 }
 
 /* A wrapper's last child is usually the program that it was started for. Returns whether the
  * profile is of a mere wrapper. */
 static bool advise_on_children(Adviser *adviser) {
-    const Profile *profile = adviser->profile;
+    const Profile *profile = adviser->selection->profile;
     const Note *last = NULL, *replaced = NULL;
     size_t count = 0;
     array_each(note, &profile->notes) {
@@ -51,7 +53,7 @@ static bool advise_on_children(Adviser *adviser) {
         SAY(adviser, "This is a profile of cargo, not of the program that it ran. Build first, "
                      "then profile the binary itself: "
                      "cargo build --release && flamegrind target/release/NAME");
-    else if (has_own_code(profile))
+    else if (has_own_code(adviser->selection))
         SAY(adviser,
             "%s ran %s%s, which this profile leaves out. To follow children, add "
             "--trace-children=yes.",
@@ -61,7 +63,7 @@ static bool advise_on_children(Adviser *adviser) {
             "This is a profile of %s alone, not of %s%s, which it ran. Profile that program "
             "directly, or add --trace-children=yes.",
             parent, last->text, others);
-    return !has_own_code(profile);
+    return !has_own_code(adviser->selection);
 }
 
 static void advise_on_note(Adviser *adviser, const Note *note) {
@@ -87,7 +89,7 @@ static void advise_on_note(Adviser *adviser, const Note *note) {
     } else if (strcmp(note->kind, "marks-dropped") == 0) {
         SAY(adviser, "The timeline reached its budget and dropped some marks.");
     } else if (strcmp(note->kind, "unmatched-pattern") == 0) {
-        char *nearest = nearest_names(adviser->profile, note->text);
+        char *nearest = nearest_names(adviser->selection, note->text);
         SAY(adviser, "No function matched the pattern \"%s\"%s%s.", note->text,
             *nearest ? "; the nearest are " : "", nearest);
         free(nearest);
@@ -96,7 +98,7 @@ static void advise_on_note(Adviser *adviser, const Note *note) {
 
 static void advise_on_notes(Adviser *adviser) {
     Map seen = {0}, per_kind = {0}, texts = {0};
-    array_each(note, &adviser->profile->notes) {
+    array_each(note, &adviser->selection->profile->notes) {
         Id kind = map_intern(&texts, (uintptr_t)note->kind, texts.count),
            text = map_intern(&texts, (uintptr_t)note->text, texts.count);
         Id fresh = seen.count, said = map_intern(&per_kind, kind, 0);
@@ -113,18 +115,19 @@ static void advise_on_notes(Adviser *adviser) {
 /* The build */
 
 /* Whether any of the object's lines is outside the toolchain, whose own parts bring theirs. */
-static bool has_project_lines(const Profile *profile, Id object) {
+static bool has_project_lines(const Selection *selection, Id object) {
+    const Profile *profile = selection->profile;
     array_each(
         frame,
         &profile->frames) if (profile->functions.at[frame->function].object == object &&
                               profile->lines.at[frame->line].file != UNKNOWN_FILE &&
-                              (line_file(profile, frame->line)->mine ||
+                              (line_is_mine(selection, frame->line) ||
                                !is_system_path(line_file(profile, frame->line)->path))) return true;
     return false;
 }
 
 static void advise_on_debug_information(Adviser *adviser, Id id) {
-    const Object *object = &adviser->profile->objects.at[id];
+    const Object *object = &adviser->selection->profile->objects.at[id];
     const char *name = base_name(object->path);
     if (object->debug == DEBUG_FILE_CHANGED || object->debug == DEBUG_FILE_MISSING) {
         SAY(adviser,
@@ -136,7 +139,7 @@ static void advise_on_debug_information(Adviser *adviser, Id id) {
             "The .dwo files of %s were not found, so inlined frames are missing. Keep them where "
             "the build left them, unpacked, or build without split DWARF.",
             name);
-    } else if (has_project_lines(adviser->profile, id)) {
+    } else if (has_project_lines(adviser->selection, id)) {
         return;
     } else if (object->language == LANGUAGE_RUST) {
         SAY(adviser,
@@ -154,12 +157,12 @@ static void advise_on_debug_information(Adviser *adviser, Id id) {
 }
 
 static void advise_on_optimisation(Adviser *adviser, Id id) {
-    const Profile *profile = adviser->profile;
+    const Profile *profile = adviser->selection->profile;
     const char *name = base_name(profile->objects.at[id].path);
     Cost unoptimised = 0, own = 0;
     for (Id i = 0; i < profile->codes.count; i++) {
         const Code *code = &profile->codes.at[i];
-        if (code->object != id || !profile->functions.at[code->function].mine) continue;
+        if (code->object != id || !adviser->selection->mine[code->function]) continue;
         own += adviser->code_costs[i];
         if (code->unoptimised) unoptimised += adviser->code_costs[i];
     }
@@ -178,8 +181,8 @@ static void advise_on_optimisation(Adviser *adviser, Id id) {
 
 /* A wrapper's own lack of lines is no news, unless it may be the user's program after all. */
 static void advise_on_objects(Adviser *adviser, bool is_wrapper) {
-    const Profile *profile = adviser->profile;
-    Cost total = profile->selected.total;
+    const Profile *profile = adviser->selection->profile;
+    Cost total = adviser->selection->total;
     for (Id id = 0, advised = 0; id < profile->objects.count && advised < MOST_OF_A_KIND; id++) {
         const Object *object = &profile->objects.at[id];
         Cost cost = adviser->object_costs[id];
@@ -190,8 +193,8 @@ static void advise_on_objects(Adviser *adviser, bool is_wrapper) {
         if (is_wrapper && (is_system_path(object->path) || strstr(object->path, "cargo/bin/")))
             continue;
         if (is_system_path(object->path)) {
-            if (object->debug == DEBUG_ABSENT && cost > total / 2 && !has_own_code(profile) &&
-                object->executable)
+            if (object->debug == DEBUG_ABSENT && cost > total / 2 &&
+                !has_own_code(adviser->selection) && object->executable)
                 SAY(adviser,
                     "%s has no debug information, so its lines are unknown. Install its -dbgsym "
                     "package, or build it with -g.",
@@ -205,11 +208,11 @@ static void advise_on_objects(Adviser *adviser, bool is_wrapper) {
 }
 
 static void advise_on_sources(Adviser *adviser, Sources *sources) {
-    const Profile *profile = adviser->profile;
+    const Profile *profile = adviser->selection->profile;
     Id newer = NONE, missing = NONE;
     size_t newer_count = 0, found_count = 0;
     for (Id id = 0; id < profile->files.count; id++) {
-        if (!profile->files.at[id].mine) continue;
+        if (!adviser->selection->own_files[id]) continue;
         const SourceText *text = source_text(sources, id);
         if (!text && missing == NONE) missing = id;
         if (text && text->newer && !newer_count++) newer = id;
@@ -227,27 +230,23 @@ static void advise_on_sources(Adviser *adviser, Sources *sources) {
             profile->files.at[missing].path);
 }
 
-Advice find_advice(const Profile *profile, Names *names, Sources *sources) {
-    Adviser adviser = {.profile = profile,
+Sentences find_advice(const Selection *selection, Names *names, Sources *sources) {
+    const Profile *profile = selection->profile;
+    Adviser adviser = {.selection = selection,
                        .names = names,
                        .object_costs = allocate(profile->objects.count, sizeof(Cost)),
                        .code_costs = allocate(profile->codes.count, sizeof(Cost))};
     for (Id id = 0; id < profile->stacks.count; id++)
-        adviser.code_costs[profile->stacks.at[id].code] += profile->selected.self[id];
+        adviser.code_costs[profile->stacks.at[id].code] += selection->self[id];
     for (Id id = 0; id < profile->codes.count; id++)
         if (profile->codes.at[id].object != NONE)
             adviser.object_costs[profile->codes.at[id].object] += adviser.code_costs[id];
     bool is_wrapper = advise_on_children(&adviser);
     advise_on_notes(&adviser);
     advise_on_objects(&adviser, is_wrapper);
-    if (!is_wrapper) advise_on_waiting(profile, names, &adviser.advice);
+    if (!is_wrapper) advise_on_waiting(selection, names, &adviser.advice);
     advise_on_sources(&adviser, sources);
     free(adviser.object_costs);
     free(adviser.code_costs);
     return adviser.advice;
-}
-
-void advice_free(Advice *advice) {
-    array_each(sentence, advice) free(*sentence);
-    array_free(advice);
 }

@@ -6,13 +6,7 @@
 #include "analyse/names.h"
 #include "analyse/source.h"
 
-typedef ARRAY(char *) Advice;
-
-/* Sentences, the most important first. */
-Advice find_advice(const Profile *profile, Names *names, Sources *sources);
-void advice_free(Advice *advice);
-
-/* Adds a sentence if the run spent more time blocked than working, saying where. */
-void advise_on_waiting(const Profile *profile, Names *names, Advice *advice);
+/* The most important first. */
+Sentences find_advice(const Selection *selection, Names *names, Sources *sources);
 
 #endif

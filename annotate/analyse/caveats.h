@@ -5,16 +5,11 @@
 #ifndef FLAMEGRIND_ANALYSE_CAVEATS_H
 #define FLAMEGRIND_ANALYSE_CAVEATS_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
-typedef struct {
-    size_t count;
-    char text[4][160];
-} Caveats;
-
-Caveats profile_caveats(const Profile *profile);
+Sentences find_caveats(const Selection *selection);
 
 /* How many samples the selected event has. */
-uint64_t selected_samples(const Profile *profile);
+uint64_t selected_samples(const Selection *selection);
 
 #endif

@@ -4,16 +4,16 @@
 #ifndef FLAMEGRIND_ANALYSE_CHARGE_H
 #define FLAMEGRIND_ANALYSE_CHARGE_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
-typedef bool FrameTest(const Profile *profile, Id frame);
+typedef bool FrameTest(const Selection *selection, Id frame);
 
 typedef struct {
     Id *within;    /* per frame: the innermost accepted one of its inline chain, or NONE */
     Id *inherited; /* per stack: the innermost accepted frame among its callers, or NONE */
 } Payers;
 
-Payers payers_new(const Profile *profile, FrameTest *accepts);
+Payers payers_new(const Selection *selection, FrameTest *accepts);
 void payers_free(Payers *payers);
 
 static inline Id payer_of(const Payers *payers, Id stack, Id frame) {
@@ -21,9 +21,9 @@ static inline Id payer_of(const Payers *payers, Id stack, Id frame) {
 }
 
 /* The cost per frame, to be freed. One entry more holds what has no accepted frame. */
-Cost *charge_frames(const Profile *profile, FrameTest *accepts);
+Cost *charge_frames(const Selection *selection, FrameTest *accepts);
 
 /* Self costs per frame. What has no shown frame is charged to the root of the first thread. */
-Cost *charge_shown_frames(const Profile *profile);
+Cost *charge_shown_frames(const Selection *selection);
 
 #endif

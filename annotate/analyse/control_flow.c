@@ -93,9 +93,9 @@ static void join_unrecorded_edges(Solver *solver, char end) {
     array_free(&sources);
 }
 
-ControlFlow control_flow_new(const Profile *profile, const Flow *flow, Id code) {
+ControlFlow control_flow_new(const Selection *selection, const Flow *flow, Id code) {
     Solver solver = {0};
-    code_instructions(profile, flow, code, &solver.graph.nodes);
+    code_instructions(selection, flow, code, &solver.graph.nodes);
     size_t count = solver.graph.nodes.count;
     solver.graph.ends = allocate(count, 1);
     solver.nodes = allocate(count, sizeof *solver.nodes);
@@ -104,7 +104,7 @@ ControlFlow control_flow_new(const Profile *profile, const Flow *flow, Id code) 
         solver.nodes[id] = (Node){.target = NONE, .unexplained = executions, .spare = executions};
     }
     each_member(block, &flow->blocks, code)
-        note_block(&solver, &profile->blocks.at[*block], flow->counts[*block]);
+        note_block(&solver, &selection->blocks.at[*block], flow->counts[*block]);
     join_known_edges(&solver);
     join_derived_edges(&solver);
     join_unrecorded_edges(&solver, 'i');

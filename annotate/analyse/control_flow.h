@@ -22,7 +22,7 @@ typedef struct {
 } ControlFlow;
 
 /* `code` is a Code.same. */
-ControlFlow control_flow_new(const Profile *profile, const Flow *flow, Id code);
+ControlFlow control_flow_new(const Selection *selection, const Flow *flow, Id code);
 void control_flow_free(ControlFlow *graph);
 
 #endif

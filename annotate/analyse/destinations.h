@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_DESTINATIONS_H
 #define FLAMEGRIND_ANALYSE_DESTINATIONS_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 typedef struct {
     Id line;
@@ -15,6 +15,6 @@ typedef struct {
 typedef ARRAY(Destination) Destinations;
 
 /* By falling cost, for the given lines. What a line runs itself is not listed. */
-Destinations find_destinations(const Profile *profile, const Ids *lines);
+Destinations find_destinations(const Selection *selection, const Ids *lines);
 
 #endif

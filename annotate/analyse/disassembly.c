@@ -3,16 +3,13 @@
 
 #include "analyse/instructions.h"
 #include "analyse/walk.h"
+#include "os/process.h"
 #include "symbolise/binary.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /* Stretches that are farther apart get a run of objdump each. */
 enum { LONGEST_GAP = 1 << 14, LONGEST_INSTRUCTION = 15 };
@@ -25,7 +22,7 @@ typedef struct {
 } Spot;
 
 typedef struct {
-    const Profile *profile;
+    const Selection *selection;
     bool *chosen_frames;
     Id *listing_of; /* per Code.same */
     Id *spot_of_site;
@@ -34,7 +31,7 @@ typedef struct {
 } Collector;
 
 static Id add_spot(Collector *collector, Id code, int64_t offset, Id frame, Cost self) {
-    const Code *known = &collector->profile->codes.at[code];
+    const Code *known = &collector->selection->profile->codes.at[code];
     if (!collector->chosen_frames[frame]) return NONE;
     Id *listing = &collector->listing_of[known->same];
     if (*listing == NONE) {
@@ -48,14 +45,14 @@ static Id add_spot(Collector *collector, Id code, int64_t offset, Id frame, Cost
 }
 
 static void collect_self_costs(Collector *collector) {
-    const Profile *profile = collector->profile;
-    uint64_t *counts = allocate(profile->blocks.count, sizeof *counts);
+    const Selection *selection = collector->selection;
+    uint64_t *counts = allocate(selection->blocks.count, sizeof *counts);
     Instructions instructions = {0};
-    array_each(tally, &profile->selected.costs.tallies) counts[tally->block] += tally->count;
-    for (Id block = 0; block < profile->blocks.count; block++) {
+    array_each(tally, &selection->costs.tallies) counts[tally->block] += tally->count;
+    for (Id block = 0; block < selection->blocks.count; block++) {
         if (!counts[block]) continue;
-        block_instructions(profile, block, &instructions);
-        array_each(one, &instructions) add_spot(collector, profile->blocks.at[block].code,
+        block_instructions(selection, block, &instructions);
+        array_each(one, &instructions) add_spot(collector, selection->blocks.at[block].code,
                                                 one->offset, one->frame, counts[block]);
     }
     array_free(&instructions);
@@ -64,9 +61,9 @@ static void collect_self_costs(Collector *collector) {
 
 static void step(Walk *walk, void *data, Id id) {
     Collector *collector = data;
-    Id site = collector->profile->stacks.at[id].site;
+    Id site = collector->selection->profile->stacks.at[id].site;
     if (site == NONE) return;
-    const Site *known = &collector->profile->sites.at[site];
+    const Site *known = &collector->selection->profile->sites.at[site];
     if (collector->spot_of_site[site] == NONE)
         collector->spot_of_site[site] =
             add_spot(collector, known->code, known->offset, known->frame, 0);
@@ -74,7 +71,7 @@ static void step(Walk *walk, void *data, Id id) {
 }
 
 static void collect_calls(Collector *collector) {
-    Costs costs = walk_inclusive(collector->profile, 0, step, collector);
+    Costs costs = walk_inclusive(collector->selection, 0, step, collector);
     for (size_t i = 0; i < collector->spots.count && i < costs.count; i++) {
         Spot *spot = &collector->spots.at[i];
         spot->called = costs.at[i];
@@ -83,49 +80,38 @@ static void collect_calls(Collector *collector) {
     array_free(&costs);
 }
 
-static FILE *start_objdump(const char *path, uint64_t from, uint64_t to, pid_t *child) {
+static bool read_objdump(Listing *listing, const char *path, uint64_t from, uint64_t to,
+                         Error *error) {
     char start[64], stop[64];
-    int ends[2];
     snprintf(start, sizeof start, "--start-address=0x%" PRIx64, from);
     snprintf(stop, sizeof stop, "--stop-address=0x%" PRIx64, to);
-    const char *arguments[] = {"objdump", "-d", "-C", "--no-show-raw-insn", start, stop,
-                               "--",      path, NULL};
-    if (pipe2(ends, O_CLOEXEC)) fail("cannot run objdump: %s", strerror(errno));
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    int error = posix_spawnp(child, arguments[0], &actions, NULL, (char **)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    if (error) fail("--disasm needs objdump (%s); install the binutils package", strerror(error));
-    return fdopen(ends[0], "r");
-}
-
-static void read_objdump(Listing *listing, const char *path, uint64_t from, uint64_t to) {
-    pid_t child;
-    FILE *output = start_objdump(path, from, to, &child);
-    char *row = NULL, *text;
-    size_t capacity = 0, first = listing->lines.count;
-    while (output && getline(&row, &capacity, output) > 0) {
+    const char *words[] = {"objdump", "-d", "-C", "--no-show-raw-insn", start, stop,
+                           "--",      path, NULL};
+    int status;
+    char *output = process_output((Program){.words = words}, &status), *rest = NULL, *text;
+    if (!output)
+        return refuse(error, "--disasm needs objdump (%s); install the binutils package",
+                      strerror(errno));
+    size_t first = listing->lines.count;
+    for (char *row = strtok_r(output, "\n", &rest); row; row = strtok_r(NULL, "\n", &rest)) {
         uint64_t address = strtoull(row, &text, 16);
         if (text == row || text[0] != ':' || text[1] != '\t' || address > to - LONGEST_INSTRUCTION)
             continue;
         MachineLine line = {.address = address,
-                            .text = arena_copy(&listing->arena, text + 2, strcspn(text + 2, "\n")),
+                            .text = arena_copy(&listing->arena, text + 2, strlen(text + 2)),
                             .frame = NONE,
                             .after_gap = first && listing->lines.count == first};
         array_push(&listing->lines, line);
     }
-    free(row);
-    if (output) fclose(output);
-    waitpid(child, NULL, 0);
+    free(output);
+    return true;
 }
 
-static void add_stretch(Listing *listing, const char *path, uint64_t from, const Spot *spot,
-                        const Spot *end) {
+static bool add_stretch(Listing *listing, const char *path, uint64_t from, const Spot *spot,
+                        const Spot *end, Error *error) {
     size_t line = listing->lines.count;
-    read_objdump(listing, path, from, end[-1].address + LONGEST_INSTRUCTION);
+    if (!read_objdump(listing, path, from, end[-1].address + LONGEST_INSTRUCTION, error))
+        return false;
     for (; spot < end && line < listing->lines.count; spot++) {
         while (line + 1 < listing->lines.count &&
                listing->lines.at[line + 1].address <= spot->address)
@@ -134,26 +120,28 @@ static void add_stretch(Listing *listing, const char *path, uint64_t from, const
         listing->lines.at[line].self += spot->self;
         listing->lines.at[line].called += spot->called;
     }
+    return true;
 }
 
 /* Decoding starts at the function's entry where that is near, since a sample's address alone does
  * not say where instructions begin. */
-static void fill_listing(const Profile *profile, Listing *listing, const Spot *spot,
-                         const Spot *end, const Strings *directories) {
+static bool fill_listing(const Profile *profile, Listing *listing, const Spot *spot,
+                         const Spot *end, const Strings *directories, Error *error) {
     const Code *code = &profile->codes.at[listing->code];
     if (spot == end || code->object == NONE) {
         listing->problem =
             copy_string("the profile has no addresses for it; for Callgrind, add --dump-instr=yes");
-        return;
+        return true;
     }
     BinaryFiles files = binary_find(&profile->objects.at[code->object], directories);
-    while (files.path && spot < end) {
+    bool ran = true;
+    while (ran && files.path && spot < end) {
         const Spot *last = spot;
         while (last + 1 < end && last[1].address - last->address < LONGEST_GAP) last++;
         bool from_entry =
             !listing->lines.count && code->address && spot->address - code->address < LONGEST_GAP;
-        add_stretch(listing, files.path, from_entry ? code->address : spot->address, spot,
-                    last + 1);
+        ran = add_stretch(listing, files.path, from_entry ? code->address : spot->address, spot,
+                          last + 1, error);
         spot = last + 1;
     }
     if (!listing->lines.count)
@@ -164,6 +152,7 @@ static void fill_listing(const Profile *profile, Listing *listing, const Spot *s
                               ? "has been rebuilt; profile it again"
                               : "is not there; name its directory with --debug-dir=DIR");
     binary_files_free(&files);
+    return ran;
 }
 
 static int spot_order(const void *a, const void *b, void *unused) {
@@ -179,9 +168,10 @@ static int costliest_first(const void *a, const void *b, void *unused) {
     return ORDER(right->self + right->called, left->self + left->called);
 }
 
-Listings disassemble(const Profile *profile, const bool *chosen, size_t most,
-                     const Strings *debug_directories) {
-    Collector collector = {.profile = profile,
+bool disassemble(const Selection *selection, const bool *chosen, size_t most,
+                 const Strings *debug_directories, Listings *listings, Error *error) {
+    const Profile *profile = selection->profile;
+    Collector collector = {.selection = selection,
                            .chosen_frames = allocate(profile->frames.count, sizeof(bool)),
                            .listing_of = allocate_ids(profile->codes.count),
                            .spot_of_site = allocate_ids(profile->sites.count)};
@@ -196,17 +186,19 @@ Listings disassemble(const Profile *profile, const bool *chosen, size_t most,
     array_sort(&collector.spots, spot_order, NULL);
     array_sort(&collector.listings, costliest_first, NULL);
     array_reserve(&collector.spots, 1);
-    for (size_t i = 0; i < collector.listings.count && i < most; i++) {
+    bool ran = true;
+    for (size_t i = 0; ran && i < collector.listings.count && i < most; i++) {
         Listing *listing = &collector.listings.at[i];
         const Spot *first = collector.spots.at, *all_end = first + collector.spots.count;
         while (first < all_end && first->listing != collector.listing_of[listing->code]) first++;
         const Spot *end = first;
         while (end < all_end && end->listing == first->listing) end++;
-        fill_listing(profile, listing, first, end, debug_directories);
+        ran = fill_listing(profile, listing, first, end, debug_directories, error);
     }
     free_each(collector.chosen_frames, collector.listing_of, collector.spot_of_site,
               collector.spots.at);
-    return collector.listings;
+    *listings = collector.listings;
+    return ran;
 }
 
 void listings_free(Listings *listings) {

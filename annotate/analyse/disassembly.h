@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_DISASSEMBLY_H
 #define FLAMEGRIND_ANALYSE_DISASSEMBLY_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 typedef struct {
     uint64_t address;
@@ -26,9 +26,10 @@ typedef struct {
 typedef ARRAY(Listing) Listings;
 
 /* One listing for each machine function that is, or inlines, a chosen one, costliest first. Only
- * the first `most` are disassembled. */
-Listings disassemble(const Profile *profile, const bool *chosen, size_t most,
-                     const Strings *debug_directories);
+ * the first `most` are disassembled. False where objdump cannot be run; free the listings either
+ * way. */
+bool disassemble(const Selection *selection, const bool *chosen, size_t most,
+                 const Strings *debug_directories, Listings *listings, Error *error);
 void listings_free(Listings *listings);
 
 #endif

@@ -22,15 +22,16 @@ static void count_instruction(const Profile *profile, Counter *counter,
     }
 }
 
-uint64_t *frame_executions(const Profile *profile) {
+uint64_t *frame_executions(const Selection *selection) {
+    const Profile *profile = selection->profile;
     uint64_t *executions = allocate(profile->frames.count, sizeof *executions);
     Counter counter = {.most = allocate(profile->frames.count, sizeof(uint64_t))};
-    Flow flow = flow_new(profile);
+    Flow flow = flow_new(selection);
     for (Id code = 0; code < profile->codes.count; code++) {
         if (!profile->codes.at[code].place_count) continue;
-        ControlFlow graph = control_flow_new(profile, &flow, code);
+        ControlFlow graph = control_flow_new(selection, &flow, code);
         Loops loops = {0};
-        Id *loop_of = nest_loops(profile, &graph, false, &loops);
+        Id *loop_of = nest_loops(selection, &graph, false, &loops);
         for (Id node = 0; node < graph.nodes.count; node++) {
             Instruction instruction = graph.nodes.at[node];
             if (graph.ends[node] == 's') continue; /* a `rep` counts its repeats */

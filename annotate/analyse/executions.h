@@ -4,9 +4,9 @@
 #ifndef FLAMEGRIND_ANALYSE_EXECUTIONS_H
 #define FLAMEGRIND_ANALYSE_EXECUTIONS_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 /* Per frame, to be freed. */
-uint64_t *frame_executions(const Profile *profile);
+uint64_t *frame_executions(const Selection *selection);
 
 #endif

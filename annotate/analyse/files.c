@@ -18,8 +18,9 @@ static int costliest_first(const void *a, const void *b, void *unused) {
     return left->own == right->own ? ORDER(right->self, left->self) : ORDER(right->own, left->own);
 }
 
-FileCosts file_costs(const Profile *profile) {
-    LineCosts lines = line_costs(profile, LINES_WHOLE);
+FileCosts file_costs(const Selection *selection) {
+    const Profile *profile = selection->profile;
+    LineCosts lines = line_costs(selection, LINES_WHOLE);
     FileCosts files = {0};
     Id *row_of = allocate_ids(profile->files.count);
     array_each(line, &lines.rows) {

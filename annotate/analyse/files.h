@@ -14,7 +14,7 @@ typedef struct {
 typedef ARRAY(FileCost) FileCosts;
 
 /* By falling own cost, then self cost. */
-FileCosts file_costs(const Profile *profile);
+FileCosts file_costs(const Selection *selection);
 void file_costs_free(FileCosts *files);
 
 /* Whether a typed path or glob means the file. It may leave out the leading directories, and a

@@ -6,23 +6,24 @@
 
 #include <string.h>
 
-static void add_calls(const Profile *profile, FunctionCost *rows) {
-    const bool *counted = profile->selected.counted;
+static void add_calls(const Selection *selection, FunctionCost *rows) {
+    const Profile *profile = selection->profile;
+    const bool *counted = selection->counted;
     for (Id id = 0; id < profile->stacks.count; id++)
         if (counted[id] && profile->stacks.at[id].entered != ENTERED_CONTINUING)
             rows[stack_function(profile, id)].calls += profile->stacks.at[id].calls;
     array_each(call, &profile->folded_calls) if (counted[call->to])
         rows[stack_function(profile, call->to)]
             .calls += call->calls;
-    if (profile->selected.filtered) return;
+    if (selection->filtered) return;
     array_each(region, &profile->regions) rows[profile->codes.at[region->code].function].calls =
         region->count;
 }
 
 /* Outside cycles a foreign file states inclusive costs exactly, which estimated stacks do not. */
-static void use_stated_costs(const Profile *profile, FunctionCost *rows) {
-    Cost *stated = allocate(profile->functions.count, sizeof *stated),
-         total = profile->selected.total;
+static void use_stated_costs(const Selection *selection, FunctionCost *rows) {
+    const Profile *profile = selection->profile;
+    Cost *stated = allocate(profile->functions.count, sizeof *stated), total = selection->total;
     Id *only_code = allocate_ids(profile->functions.count);
     bool *inexact = allocate(profile->functions.count, sizeof *inexact);
     array_each(code, &profile->codes) {
@@ -31,7 +32,7 @@ static void use_stated_costs(const Profile *profile, FunctionCost *rows) {
         inexact[code->function] |= code->number != NONE || code->kind != FUNCTION_CODE ||
                                    code->symbol != profile->codes.at[*first].symbol;
     }
-    array_each(call, &selected_event(profile)->stated_calls) {
+    array_each(call, &selection->event->stated_calls) {
         Id caller = profile->codes.at[profile->sites.at[call->site].code].function;
         inexact[caller] |=
             call->in_cycle || call->cost > total - rows[caller].self - stated[caller];
@@ -44,17 +45,18 @@ static void use_stated_costs(const Profile *profile, FunctionCost *rows) {
     free(inexact);
 }
 
-static void add_inclusive(const Profile *profile, FunctionCost *rows) {
+static void add_inclusive(const Selection *selection, FunctionCost *rows) {
+    const Profile *profile = selection->profile;
     Id *keys = allocate_ids(profile->frames.count);
     for (Id frame = 0; frame < profile->frames.count; frame++)
-        if (frame_is_shown(profile, frame)) keys[frame] = profile->frames.at[frame].function;
-    Costs costs = inclusive_by_frame(profile, keys, profile->functions.count);
+        if (frame_is_shown(selection, frame)) keys[frame] = profile->frames.at[frame].function;
+    Costs costs = inclusive_by_frame(selection, keys, profile->functions.count);
     for (Id id = 0; id < profile->functions.count; id++)
         rows[id].inclusive = costs.at[id] > rows[id].self ? costs.at[id] : rows[id].self;
     array_free(&costs);
     free(keys);
-    if (profile->estimated && !profile->selected.filtered && !profile->selected.hiding)
-        use_stated_costs(profile, rows);
+    if (profile->estimated && !selection->filtered && !selection->hiding)
+        use_stated_costs(selection, rows);
 }
 
 static int costliest_first(const void *a, const void *b, void *data) {
@@ -70,17 +72,18 @@ static int costliest_first(const void *a, const void *b, void *data) {
                           function_path(profile, right->function));
 }
 
-static FunctionCosts costs_of_functions(const Profile *profile, bool inclusive) {
+static FunctionCosts costs_of_functions(const Selection *selection, bool inclusive) {
+    const Profile *profile = selection->profile;
     FunctionCost *rows = allocate(profile->functions.count, sizeof *rows);
-    Cost *self = charge_shown_frames(profile), *own = charge_frames(profile, frame_is_mine);
+    Cost *self = charge_shown_frames(selection), *own = charge_frames(selection, frame_is_mine);
     for (Id frame = 0; frame < profile->frames.count; frame++) {
         rows[profile->frames.at[frame].function].self += self[frame];
         rows[profile->frames.at[frame].function].own += own[frame];
     }
     free(self);
     free(own);
-    add_calls(profile, rows);
-    if (inclusive) add_inclusive(profile, rows);
+    add_calls(selection, rows);
+    if (inclusive) add_inclusive(selection, rows);
     FunctionCosts result = {rows, 0, profile->functions.count};
     for (Id id = 0; id < profile->functions.count; id++) {
         rows[id].function = id;
@@ -90,10 +93,10 @@ static FunctionCosts costs_of_functions(const Profile *profile, bool inclusive) 
     return result;
 }
 
-FunctionCosts function_costs(const Profile *profile) {
-    return costs_of_functions(profile, true);
+FunctionCosts function_costs(const Selection *selection) {
+    return costs_of_functions(selection, true);
 }
 
-FunctionCosts function_self_costs(const Profile *profile) {
-    return costs_of_functions(profile, false);
+FunctionCosts function_self_costs(const Selection *selection) {
+    return costs_of_functions(selection, false);
 }

@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_FUNCTIONS_H
 #define FLAMEGRIND_ANALYSE_FUNCTIONS_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 typedef struct {
     Id function;
@@ -16,9 +16,9 @@ typedef struct {
 typedef ARRAY(FunctionCost) FunctionCosts;
 
 /* Every function with a cost, by falling self cost. */
-FunctionCosts function_costs(const Profile *profile);
+FunctionCosts function_costs(const Selection *selection);
 
 /* The same with no inclusive costs, which is quicker. */
-FunctionCosts function_self_costs(const Profile *profile);
+FunctionCosts function_self_costs(const Selection *selection);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_HOT_PATH_H
 #define FLAMEGRIND_ANALYSE_HOT_PATH_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 typedef struct {
     Id function, call_line;
@@ -16,6 +16,6 @@ typedef ARRAY(PathStep) HotPath;
 
 /* Starts where your code does, or at `main`. To stay within `most` steps it leaves out frames in
  * the middle, libraries' first. */
-HotPath find_hot_path(const Profile *profile, size_t most);
+HotPath find_hot_path(const Selection *selection, size_t most);
 
 #endif

@@ -1,17 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/instructions.h"
 
-Flow flow_new(const Profile *profile) {
-    Flow flow = {.counts = allocate(profile->blocks.count, sizeof *flow.counts)};
+#include "util/search.h"
+
+Flow flow_new(const Selection *selection) {
+    const Profile *profile = selection->profile;
+    Flow flow = {.counts = allocate(selection->blocks.count, sizeof *flow.counts)};
     for (Id stack = 0; stack < profile->stacks.count; stack++)
-        if (profile->selected.counted[stack] || profile->selected.inclusive[stack])
-            each_tally(tally, &profile->events.at[0].costs, stack) flow.counts[tally->block] +=
+        if (selection->counted[stack] || selection->inclusive[stack])
+            each_tally(tally, &main_event(profile)->costs, stack) flow.counts[tally->block] +=
                 tally->count;
-    Id *owners = allocate_ids(profile->blocks.count);
-    for (Id id = 0; id < profile->blocks.count; id++)
-        if (flow.counts[id] && profile->blocks.at[id].end != BLOCK_POINT)
-            owners[id] = profile->codes.at[profile->blocks.at[id].code].same;
-    flow.blocks = groups_new(profile->codes.count, owners, profile->blocks.count, sizeof *owners);
+    Id *owners = allocate_ids(selection->blocks.count);
+    for (Id id = 0; id < selection->blocks.count; id++)
+        if (flow.counts[id] && selection->blocks.at[id].end != BLOCK_POINT)
+            owners[id] = profile->codes.at[selection->blocks.at[id].code].same;
+    flow.blocks = groups_new(profile->codes.count, owners, selection->blocks.count, sizeof *owners);
     free(owners);
     return flow;
 }
@@ -21,20 +24,21 @@ void flow_free(Flow *flow) {
     groups_free(&flow->blocks);
 }
 
-static void add_block(const Profile *profile, Id id, uint64_t count, Instructions *instructions) {
-    const Block *block = &profile->blocks.at[id];
+static void add_block(const Selection *selection, Id id, uint64_t count,
+                      Instructions *instructions) {
+    const Block *block = &selection->blocks.at[id];
     const char *size = block->end == BLOCK_POINT ? "\1" : block->lengths;
     int64_t offset = block->offset;
-    each_piece(piece, profile, id) {
+    each_piece(piece, selection, id) {
         while (*size && offset < piece->offset) offset += *size++;
         for (uint32_t i = 0; i < piece->weight && *size; i++, offset += *size++)
             array_push(instructions, (Instruction){offset, count, piece->frame, (uint32_t)*size});
     }
 }
 
-void block_instructions(const Profile *profile, Id block, Instructions *instructions) {
+void block_instructions(const Selection *selection, Id block, Instructions *instructions) {
     instructions->count = 0;
-    add_block(profile, block, 1, instructions);
+    add_block(selection, block, 1, instructions);
 }
 
 static int by_offset(const void *a, const void *b, void *unused) {
@@ -42,11 +46,11 @@ static int by_offset(const void *a, const void *b, void *unused) {
     return ORDER(((const Instruction *)a)->offset, ((const Instruction *)b)->offset);
 }
 
-void code_instructions(const Profile *profile, const Flow *flow, Id code,
+void code_instructions(const Selection *selection, const Flow *flow, Id code,
                        Instructions *instructions) {
     instructions->count = 0;
     each_member(block, &flow->blocks, code)
-        add_block(profile, *block, flow->counts[*block], instructions);
+        add_block(selection, *block, flow->counts[*block], instructions);
     array_sort(instructions, by_offset, NULL);
     size_t kept = 0;
     array_each(next, instructions) {
@@ -59,15 +63,8 @@ void code_instructions(const Profile *profile, const Flow *flow, Id code,
 }
 
 Id instruction_at(const Instructions *instructions, int64_t offset) {
-    size_t low = 0, high = instructions->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (instructions->at[middle].offset <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low && offset < instructions->at[low - 1].offset + instructions->at[low - 1].size
-               ? low - 1
+    size_t begun = array_rank(one, instructions, one->offset <= offset);
+    return begun && offset < instructions->at[begun - 1].offset + instructions->at[begun - 1].size
+               ? begun - 1
                : NONE;
 }

@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_INSTRUCTIONS_H
 #define FLAMEGRIND_ANALYSE_INSTRUCTIONS_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 #include "util/graph.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     Groups blocks;    /* by Code.same */
 } Flow;
 
-Flow flow_new(const Profile *profile);
+Flow flow_new(const Selection *selection);
 void flow_free(Flow *flow);
 
 typedef struct {
@@ -24,12 +24,12 @@ typedef struct {
 typedef ARRAY(Instruction) Instructions;
 
 /* Replaces `instructions` with those that ran in `code`, which is a Code.same, by rising offset. */
-void code_instructions(const Profile *profile, const Flow *flow, Id code,
+void code_instructions(const Selection *selection, const Flow *flow, Id code,
                        Instructions *instructions);
 
 /* Replaces `instructions` with those of a block's pieces, each with a count of 1. A point is one
  * instruction of size 1. */
-void block_instructions(const Profile *profile, Id block, Instructions *instructions);
+void block_instructions(const Selection *selection, Id block, Instructions *instructions);
 
 /* The index of the instruction that holds the offset, or NONE. */
 Id instruction_at(const Instructions *instructions, int64_t offset);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct {
-    const Profile *profile;
+    const Selection *selection;
     LineDetail detail;
     LineCosts result;
     Map rows;
@@ -55,19 +55,20 @@ static void name_biggest_spenders(Lines *lines, Spendings *spendings) {
 }
 
 static void add_own_and_self(Lines *lines) {
-    const Profile *profile = lines->profile;
-    Cost *own = charge_frames(profile, frame_is_mine);
-    Cost *self = lines->detail == LINES_OWN_ONLY ? NULL : charge_shown_frames(profile);
+    const Selection *selection = lines->selection;
+    const Profile *profile = selection->profile;
+    Cost *own = charge_frames(selection, frame_is_mine);
+    Cost *self = lines->detail == LINES_OWN_ONLY ? NULL : charge_shown_frames(selection);
     Spendings spendings = {0};
     lines->result.runtime = own[profile->frames.count];
     for (Id id = 0; id < profile->frames.count; id++) {
         const Frame *frame = &profile->frames.at[id];
         if (own[id]) {
-            Id row = row_for(lines, frame_own_line(profile, id), frame->function);
+            Id row = row_for(lines, frame_own_line(selection, id), frame->function);
             lines->result.rows.at[row].own += own[id];
             spend(&spendings, row, frame->function, own[id]);
         }
-        if (self && (self[id] || frame_is_shown(profile, id))) {
+        if (self && (self[id] || frame_is_shown(selection, id))) {
             Id row = lines->row_of_frame[id] = row_for(lines, frame->line, frame->function);
             lines->result.rows.at[row].self += self[id];
             if (!own[id] && self[id]) spend(&spendings, row, frame->function, self[id]);
@@ -79,7 +80,8 @@ static void add_own_and_self(Lines *lines) {
 }
 
 static void add_inclusive(Lines *lines) {
-    Costs costs = inclusive_by_frame(lines->profile, lines->row_of_frame, lines->result.rows.count);
+    Costs costs =
+        inclusive_by_frame(lines->selection, lines->row_of_frame, lines->result.rows.count);
     for (Id id = 0; id < lines->result.rows.count; id++) {
         LineCost *row = &lines->result.rows.at[id];
         row->inclusive = costs.at[id] > row->own ? costs.at[id] : row->own;
@@ -89,8 +91,8 @@ static void add_inclusive(Lines *lines) {
 }
 
 static void add_executions(Lines *lines) {
-    const Profile *profile = lines->profile;
-    uint64_t *executions = frame_executions(profile);
+    const Profile *profile = lines->selection->profile;
+    uint64_t *executions = frame_executions(lines->selection);
     for (Id frame = 0; frame < profile->frames.count; frame++)
         if (lines->row_of_frame[frame] != NONE &&
             profile->lines.at[profile->frames.at[frame].line].number)
@@ -113,9 +115,11 @@ static int costliest_first(const void *a, const void *b, void *data) {
                           profile->functions.at[right->function].name);
 }
 
-LineCosts line_costs(const Profile *profile, LineDetail detail) {
-    Lines lines = {
-        .profile = profile, .detail = detail, .row_of_frame = allocate_ids(profile->frames.count)};
+LineCosts line_costs(const Selection *selection, LineDetail detail) {
+    const Profile *profile = selection->profile;
+    Lines lines = {.selection = selection,
+                   .detail = detail,
+                   .row_of_frame = allocate_ids(profile->frames.count)};
     array_reserve(&lines.result.rows, 1);
     add_own_and_self(&lines);
     if (detail != LINES_OWN_ONLY) add_inclusive(&lines);

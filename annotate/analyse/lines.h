@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_LINES_H
 #define FLAMEGRIND_ANALYSE_LINES_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 typedef struct {
     Id line;
@@ -25,6 +25,6 @@ typedef enum {
 } LineDetail;
 
 /* Free `rows` with array_free(). */
-LineCosts line_costs(const Profile *profile, LineDetail detail);
+LineCosts line_costs(const Selection *selection, LineDetail detail);
 
 #endif

@@ -4,7 +4,7 @@
 enum { DEEPEST_LOOP = 24, STRAYS_ONE_IN = 4 };
 
 typedef struct {
-    const Profile *profile;
+    const Selection *selection;
     const ControlFlow *graph;
     bool unoptimised;
     Loops *loops;
@@ -19,15 +19,16 @@ typedef struct {
 } Members;
 
 static bool lies_in(const Nest *nest, Id node, Id frame) {
-    uint32_t depth = nest->profile->frames.at[frame].depth;
-    Id shared = frames_in_common(nest->profile, frame, nest->graph->nodes.at[node].frame);
-    return nest->profile->frames.at[shared].depth == depth;
+    uint32_t depth = nest->selection->profile->frames.at[frame].depth;
+    Id shared =
+        frames_in_common(nest->selection->profile, frame, nest->graph->nodes.at[node].frame);
+    return nest->selection->profile->frames.at[shared].depth == depth;
 }
 
 /* The frame of the innermost inlined call, or of the machine function, that holds the loop. A few
  * of its caller's instructions, or padding, may lie in a loop of yours, but never a branch. */
 static Id common_frame(const Nest *nest, Members members, Id head) {
-    const Profile *profile = nest->profile;
+    const Profile *profile = nest->selection->profile;
     Id of_all = nest->graph->nodes.at[head].frame, of_branches = NONE;
     for (const Id *node = members.first; node < members.end; node++) {
         Id frame = nest->graph->nodes.at[*node].frame;
@@ -36,8 +37,7 @@ static Id common_frame(const Nest *nest, Members members, Id head) {
             of_branches =
                 of_branches == NONE ? frame : frames_in_common(profile, of_branches, frame);
     }
-    if (of_branches == NONE ||
-        !profile->functions.at[profile->frames.at[of_branches].function].mine)
+    if (of_branches == NONE || !nest->selection->mine[profile->frames.at[of_branches].function])
         return of_all;
     ptrdiff_t strays = 0;
     for (const Id *node = members.first; node < members.end; node++)
@@ -46,15 +46,15 @@ static Id common_frame(const Nest *nest, Members members, Id head) {
 }
 
 static Id line_at_depth(const Nest *nest, Id node, uint32_t depth) {
-    return nest->profile->frames
-        .at[frame_at_depth(nest->profile, nest->graph->nodes.at[node].frame, depth)]
+    return nest->selection->profile->frames
+        .at[frame_at_depth(nest->selection->profile, nest->graph->nodes.at[node].frame, depth)]
         .line;
 }
 
 /* Compilers give stray instructions the lines of earlier declarations, so a loop starts at the
  * first line that has one of its branches. */
 static void locate(const Nest *nest, Members members, Id head, Loop *loop) {
-    const Profile *profile = nest->profile;
+    const Profile *profile = nest->selection->profile;
     const Line *lines = profile->lines.at;
     Id common = common_frame(nest, members, head), first = NONE;
     const Frame *frame = &profile->frames.at[common];
@@ -74,25 +74,25 @@ static void locate(const Nest *nest, Members members, Id head, Loop *loop) {
     loop->line = first == NONE ? frame->line : first;
     loop->last_line = lines[loop->line].file == file && last ? last : lines[loop->line].number;
     loop->address = nest->graph->nodes.at[head].offset;
-    loop->own_line = profile->functions.at[frame->function].mine ? loop->line : NONE;
+    loop->own_line = nest->selection->mine[frame->function] ? loop->line : NONE;
     for (Id outer = frame->inlined_into; outer != NONE && loop->own_line == NONE;
          outer = profile->frames.at[outer].inlined_into)
-        loop->own_line = frame_own_line(profile, outer);
+        loop->own_line = frame_own_line(nest->selection, outer);
 }
 
 /* A loop that tests before its body runs its head once more than it iterates. This counts the
  * exits from such a test: one that follows the head directly, on the loop's own first line.
  * One instruction of the body may have been moved before it. */
 static uint64_t exits_before_body(const Nest *nest, Members members, Id head, const Loop *loop) {
-    uint32_t depth = nest->profile->frames.at[common_frame(nest, members, head)].depth;
-    bool one_line = loop->last_line == nest->profile->lines.at[loop->line].number;
+    uint32_t depth = nest->selection->profile->frames.at[common_frame(nest, members, head)].depth;
+    bool one_line = loop->last_line == nest->selection->profile->lines.at[loop->line].number;
     if (one_line && !nest->unoptimised) return 0;
     Id node = head;
     unsigned strays = 0;
     for (const Id *step = members.first; step < members.end; step++) {
         uint64_t exits = 0;
         Id next = NONE, line = line_at_depth(nest, node, depth);
-        bool is_elsewhere = line != loop->line && nest->profile->lines.at[line].number;
+        bool is_elsewhere = line != loop->line && nest->selection->profile->lines.at[line].number;
         if (is_elsewhere && (nest->graph->ends[node] || ++strays > 1)) return 0;
         each_member(id, &nest->leaving, node) {
             const FlowEdge *edge = &nest->graph->edges.at[*id];
@@ -113,7 +113,7 @@ static uint64_t exits_before_body(const Nest *nest, Members members, Id head, co
  * rest of its body. Two loops written on one line differ: the outer one has no body of its own. */
 static bool is_split_from_parent(const Nest *nest, Members members, const Loop *loop) {
     const Loop *parent = loop->parent == NONE ? NULL : &nest->loops->at[loop->parent];
-    const Line *lines = nest->profile->lines.at;
+    const Line *lines = nest->selection->profile->lines.at;
     if (!parent || parent->line != loop->line || parent->inline_depth != loop->inline_depth ||
         !lines[loop->line].number)
         return false;
@@ -187,9 +187,10 @@ static bool add_level(Nest *nest, uint32_t depth) {
     return any;
 }
 
-Id *nest_loops(const Profile *profile, const ControlFlow *graph, bool unoptimised, Loops *loops) {
+Id *nest_loops(const Selection *selection, const ControlFlow *graph, bool unoptimised,
+               Loops *loops) {
     size_t count = graph->nodes.count;
-    Nest nest = {.profile = profile,
+    Nest nest = {.selection = selection,
                  .graph = graph,
                  .unoptimised = unoptimised,
                  .loops = loops,

@@ -9,6 +9,7 @@
 
 /* Adds the loops to `loops`, parents first, with no costs. Gives each instruction's innermost loop
  * or NONE, to be freed. */
-Id *nest_loops(const Profile *profile, const ControlFlow *graph, bool unoptimised, Loops *loops);
+Id *nest_loops(const Selection *selection, const ControlFlow *graph, bool unoptimised,
+               Loops *loops);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
 } Overlaps;
 
 typedef struct {
-    const Profile *profile;
+    const Selection *selection;
     Loops loops;
     Id *loop_of_site;
     Overlaps *of_block;
@@ -24,15 +24,16 @@ typedef struct {
 } Finder;
 
 /* An upper bound on each machine function's inclusive cost: recursion may count twice. */
-static Cost *code_costs(const Profile *profile) {
+static Cost *code_costs(const Selection *selection) {
+    const Profile *profile = selection->profile;
     Cost *costs = allocate(profile->codes.count, sizeof *costs);
     for (Id id = 0; id < profile->stacks.count; id++) {
         Cost *cost = &costs[profile->stacks.at[id].code];
-        if (*cost < profile->selected.total) *cost += profile->selected.inclusive[id];
+        if (*cost < selection->total) *cost += selection->inclusive[id];
     }
     for (Id id = 0; id < profile->codes.count; id++) {
         Id same = profile->codes.at[id].same;
-        if (same != id && costs[same] < profile->selected.total) costs[same] += costs[id];
+        if (same != id && costs[same] < selection->total) costs[same] += costs[id];
     }
     return costs;
 }
@@ -57,10 +58,12 @@ typedef struct {
 } Owners;
 
 static void search_code(Finder *finder, const Flow *flow, const Owners *owners, Id same) {
-    const Profile *profile = finder->profile;
-    ControlFlow graph = control_flow_new(profile, flow, same);
+    const Selection *selection = finder->selection;
+    const Profile *profile = selection->profile;
+    ControlFlow graph = control_flow_new(selection, flow, same);
     size_t before = finder->loops.count;
-    Id *loop_of = nest_loops(profile, &graph, profile->codes.at[same].unoptimised, &finder->loops);
+    Id *loop_of =
+        nest_loops(selection, &graph, profile->codes.at[same].unoptimised, &finder->loops);
     for (size_t i = before; i < finder->loops.count; i++)
         finder->loops.at[i].address += profile->codes.at[same].address;
     Instructions instructions = {0};
@@ -70,7 +73,7 @@ static void search_code(Finder *finder, const Flow *flow, const Owners *owners, 
             loop_at(&graph, loop_of, profile->sites.at[*site].offset);
         each_member(block, &owners->blocks, *code) {
             finder->of_block[*block].first = finder->overlaps.count;
-            block_instructions(profile, *block, &instructions);
+            block_instructions(selection, *block, &instructions);
             array_each(instruction,
                        &instructions) for (Id loop = loop_at(&graph, loop_of, instruction->offset);
                                            loop != NONE; loop = finder->loops.at[loop].parent)
@@ -84,13 +87,13 @@ static void search_code(Finder *finder, const Flow *flow, const Owners *owners, 
 
 static void step(Walk *walk, void *data, Id id) {
     Finder *finder = data;
-    const Stack *stack = &finder->profile->stacks.at[id];
+    const Stack *stack = &finder->selection->profile->stacks.at[id];
     if (stack->site == NONE) return;
     for (Id loop = finder->loop_of_site[stack->site]; loop != NONE;
          loop = finder->loops.at[loop].parent)
         walk_hold(walk, loop);
     if (!finder->has_loops[stack->code]) return;
-    each_tally(tally, &finder->profile->selected.costs, id) {
+    each_tally(tally, &finder->selection->costs, id) {
         Overlaps overlaps = finder->of_block[tally->block];
         walk_next_part(walk);
         for (Id i = overlaps.first; i < overlaps.first + overlaps.count; i++) {
@@ -107,11 +110,11 @@ static int cheapest_first(const void *a, const void *b, void *data) {
     return order ? order : ORDER(right->address, left->address);
 }
 
-static bool is_shown(const Profile *profile, const Loop *loop) {
-    return loop->inclusive && !profile->functions.at[loop->function].hidden;
+static bool is_shown(const Selection *selection, const Loop *loop) {
+    return loop->inclusive && !selection->hidden[loop->function];
 }
 
-static Loops in_tree_order(const Profile *profile, const Loops *loops) {
+static Loops in_tree_order(const Selection *selection, const Loops *loops) {
     Groups nested = group_by(loops, parent, loops->count);
     Id *row = allocate_ids(loops->count);
     Ids waiting = {0};
@@ -125,7 +128,7 @@ static Loops in_tree_order(const Profile *profile, const Loops *loops) {
         Loop loop = loops->at[id];
         row[id] = loop.parent = loop.parent == NONE ? NONE : row[loop.parent];
         loop.depth = loop.parent == NONE ? 0 : ordered.at[loop.parent].depth + 1;
-        if (is_shown(profile, &loop)) {
+        if (is_shown(selection, &loop)) {
             row[id] = ordered.count;
             array_push(&ordered, loop);
         }
@@ -139,26 +142,27 @@ static Loops in_tree_order(const Profile *profile, const Loops *loops) {
     return ordered;
 }
 
-Loops find_loops(const Profile *profile, Cost least) {
-    Finder finder = {.profile = profile,
+Loops find_loops(const Selection *selection, Cost least) {
+    const Profile *profile = selection->profile;
+    Finder finder = {.selection = selection,
                      .loop_of_site = allocate_ids(profile->sites.count),
-                     .of_block = allocate(profile->blocks.count, sizeof(Overlaps)),
+                     .of_block = allocate(selection->blocks.count, sizeof(Overlaps)),
                      .has_loops = allocate(profile->codes.count, sizeof(bool))};
     size_t codes = profile->codes.count;
     Owners owners = {group_by(&profile->codes, same, codes),
-                     group_by(&profile->blocks, code, codes),
+                     group_by(&selection->blocks, code, codes),
                      group_by(&profile->sites, code, codes)};
-    Flow flow = flow_new(profile);
-    Cost *bounds = code_costs(profile);
+    Flow flow = flow_new(selection);
+    Cost *bounds = code_costs(selection);
     for (Id code = 0; code < codes; code++)
         if (bounds[code] >= least && bounds[code] &&
             flow.blocks.first[code] < flow.blocks.first[code + 1])
             search_code(&finder, &flow, &owners, code);
-    Costs costs = finder.loops.count ? walk_inclusive(profile, finder.loops.count, step, &finder)
+    Costs costs = finder.loops.count ? walk_inclusive(selection, finder.loops.count, step, &finder)
                                      : (Costs){0};
     for (Id id = 0; id < finder.loops.count && id < costs.count; id++)
         finder.loops.at[id].inclusive = costs.at[id];
-    Loops ordered = in_tree_order(profile, &finder.loops);
+    Loops ordered = in_tree_order(selection, &finder.loops);
     free_each(costs.at, bounds, finder.loops.at, finder.loop_of_site, finder.of_block,
               finder.overlaps.at, finder.has_loops);
     flow_free(&flow);
@@ -175,9 +179,9 @@ static int hottest_first(const void *a, const void *b, void *unused) {
                                                : ORDER(right->inclusive, left->inclusive);
 }
 
-Loops hottest_loops(const Profile *profile, Cost least, size_t most) {
-    if (profile->sampled || profile->estimated) return (Loops){0};
-    Loops loops = find_loops(profile, least);
+Loops hottest_loops(const Selection *selection, Cost least, size_t most) {
+    if (selection->profile->sampled || selection->profile->estimated) return (Loops){0};
+    Loops loops = find_loops(selection, least);
     bool any_own = false;
     size_t kept = 0;
     array_sort(&loops, hottest_first, NULL);

@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_LOOPS_H
 #define FLAMEGRIND_ANALYSE_LOOPS_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 typedef struct {
     Id parent; /* the row of the enclosing loop in the same machine function, or NONE */
@@ -23,9 +23,9 @@ typedef ARRAY(Loop) Loops;
 
 /* Each loop is followed by those nested in it; siblings are by falling inclusive cost. Machine
  * functions that cost less than `least` are not searched. */
-Loops find_loops(const Profile *profile, Cost least);
+Loops find_loops(const Selection *selection, Cost least);
 
 /* The costliest few, of your code where it has any. Their `parent` fields mean nothing. */
-Loops hottest_loops(const Profile *profile, Cost least, size_t most);
+Loops hottest_loops(const Selection *selection, Cost least, size_t most);
 
 #endif

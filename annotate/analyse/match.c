@@ -53,30 +53,31 @@ static bool can_be_named(const Function *function) {
     return function->kind != FUNCTION_STUB && function->kind != FUNCTION_THREAD;
 }
 
-static bool match_printed_names(const Profile *profile, const char *typed, bool *found) {
-    Names *names = names_new(profile, false);
+static bool match_printed_names(const Selection *selection, const char *typed, bool *found) {
+    Names *names = names_new(selection, false);
     bool any = false;
-    for (Id id = 0; id < profile->functions.count; id++)
-        any |= found[id] =
-            can_be_named(&profile->functions.at[id]) && strcmp(short_name(names, id), typed) == 0;
+    for (Id id = 0; id < selection->profile->functions.count; id++)
+        any |= found[id] = can_be_named(&selection->profile->functions.at[id]) &&
+                           strcmp(short_name(names, id), typed) == 0;
     names_free(names);
     return any;
 }
 
 /* Where a name fits both your code and a library's, such as `parse`, it means yours. */
-size_t match_functions(const Profile *profile, const char *typed, bool *matches) {
+size_t match_functions(const Selection *selection, const char *typed, bool *matches) {
+    const Profile *profile = selection->profile;
     bool *found = allocate(profile->functions.count, sizeof *found), any = false, any_mine = false;
     char *name = demangle(typed);
     for (Id id = 0; id < profile->functions.count; id++) {
         const Function *function = &profile->functions.at[id];
         any |= found[id] = can_be_named(function) && name_matches(name, function->name);
-        any_mine |= found[id] && function->mine;
+        any_mine |= found[id] && selection->mine[id];
     }
-    if (!any) match_printed_names(profile, typed, found);
+    if (!any) match_printed_names(selection, typed, found);
     size_t count = 0;
     for (Id id = 0; id < profile->functions.count; id++) {
         const Function *function = &profile->functions.at[id];
-        if (!found[id] || (any_mine && !function->mine && !strpbrk(typed, "*?") &&
+        if (!found[id] || (any_mine && !selection->mine[id] && !strpbrk(typed, "*?") &&
                            strcmp(function->name, name) != 0))
             continue;
         matches[id] = true;
@@ -102,14 +103,14 @@ static size_t edit_distance(const char *a, const char *b) {
     return row[length];
 }
 
-static size_t distance_to(const char *typed, const Function *function, const char *bare) {
+static size_t distance_to(const char *typed, bool mine, const char *bare) {
     size_t least = SIZE_MAX;
     if (strcasestr(bare, typed)) least = 2;
     for (const char *tail = bare; tail; tail = next_component(tail)) {
         size_t distance = edit_distance(typed, tail);
         least = MIN(least, distance);
     }
-    return 2 * least + !function->mine;
+    return 2 * least + !mine;
 }
 
 typedef struct {
@@ -124,12 +125,17 @@ static int nearest_first(const void *a, const void *b, void *unused) {
                                              : ORDER(left->distance, right->distance);
 }
 
-char *nearest_names(const Profile *profile, const char *typed) {
+char *nearest_names(const Selection *selection, const char *typed) {
     ARRAY(Candidate) candidates = {0};
-    array_each(function, &profile->functions) {
+    array_each(function, &selection->profile->functions) {
         if (!can_be_named(function)) continue;
         char *bare = bare_name(function->name);
-        array_push(&candidates, (Candidate){distance_to(typed, function, bare), bare});
+        array_push(
+            &candidates,
+            (Candidate){distance_to(typed,
+                                    selection->mine[function - selection->profile->functions.at],
+                                    bare),
+                        bare});
     }
     array_sort(&candidates, nearest_first, NULL);
     char *list = copy_string("");
@@ -144,10 +150,12 @@ char *nearest_names(const Profile *profile, const char *typed) {
     return list;
 }
 
-void require_functions(const Profile *profile, const char *option, const char *typed,
-                       bool *matches) {
-    if (match_functions(profile, typed, matches)) return;
-    char *nearest = nearest_names(profile, typed);
-    fail("%s: no function that ran matches \"%s\"%s%s", option, typed,
-         *nearest ? "; the nearest are " : "", nearest);
+bool require_functions(const Selection *selection, const char *option, const char *typed,
+                       bool *matches, Error *error) {
+    if (match_functions(selection, typed, matches)) return true;
+    char *nearest = nearest_names(selection, typed);
+    refuse(error, "%s: no function that ran matches \"%s\"%s%s", option, typed,
+           *nearest ? "; the nearest are " : "", nearest);
+    free(nearest);
+    return false;
 }

@@ -4,18 +4,19 @@
 #ifndef FLAMEGRIND_ANALYSE_MATCH_H
 #define FLAMEGRIND_ANALYSE_MATCH_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 bool name_matches(const char *typed, const char *name);
 
 /* Sets matches[f] for each function f that matches, and returns how many do. */
-size_t match_functions(const Profile *profile, const char *typed, bool *matches);
+size_t match_functions(const Selection *selection, const char *typed, bool *matches);
 
-/* The same, but with no match it fails, listing the nearest names. `option` is for the message. */
-void require_functions(const Profile *profile, const char *option, const char *typed,
-                       bool *matches);
+/* The same, but no match is an error, which lists the nearest names. `option` is for the message.
+ */
+bool require_functions(const Selection *selection, const char *option, const char *typed,
+                       bool *matches, Error *error);
 
 /* Up to three names close to `typed`, joined by commas. The caller frees the result. */
-char *nearest_names(const Profile *profile, const char *typed);
+char *nearest_names(const Selection *selection, const char *typed);
 
 #endif

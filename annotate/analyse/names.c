@@ -11,7 +11,7 @@
 enum { LONGEST_QUALIFIER = 44 };
 
 struct Names {
-    const Profile *profile;
+    const Selection *selection;
     bool full;
     const char **functions, **files; /* each entry NULL until it is asked for */
     Id *bare;                        /* per function, a string of `strings` */
@@ -20,9 +20,9 @@ struct Names {
     StringTable strings;
 };
 
-Names *names_new(const Profile *profile, bool full) {
+Names *names_new(const Selection *selection, bool full) {
     Names *names = allocate(1, sizeof *names);
-    *names = (Names){.profile = profile, .full = full};
+    *names = (Names){.selection = selection, .full = full};
     return names;
 }
 
@@ -51,7 +51,7 @@ static const char *keep(Names *names, char *text) {
 /* Functions */
 
 static void group_alike(Names *names) {
-    const Profile *profile = names->profile;
+    const Profile *profile = names->selection->profile;
     size_t count = profile->functions.count;
     names->functions = allocate(count, sizeof *names->functions);
     names->bare = allocate_ids(count);
@@ -74,7 +74,7 @@ typedef enum {
 } Qualifier;
 
 static char *qualified(const Names *names, Id id, Qualifier qualifier) {
-    const Profile *profile = names->profile;
+    const Profile *profile = names->selection->profile;
     const Function *function = &profile->functions.at[id];
     const char *clone = function->name + name_length_without_clone(function->name);
     const char *file = base_name(function_path(profile, id));
@@ -99,11 +99,11 @@ static char *qualified(const Names *names, Id id, Qualifier qualifier) {
 /* Where a name is shared by different files or binaries alone, and only one of its functions is
  * yours or else was called rather than inlined, that one keeps it. */
 static void name_obvious_one(Names *names, Id bare) {
-    const Function *functions = names->profile->functions.at;
+    const Function *functions = names->selection->profile->functions.at;
     Id best = NONE;
     int best_rank = 0;
     each_member(id, &names->alike, bare) {
-        int rank = 2 * functions[*id].mine + names->called[*id];
+        int rank = 2 * names->selection->mine[*id] + names->called[*id];
         if (functions[*id].name != functions[names->alike.members[names->alike.first[bare]]].name)
             return;
         if (rank >= best_rank) best = rank > best_rank ? *id : NONE;
@@ -145,7 +145,7 @@ static void name_alike(Names *names, Id bare) {
 }
 
 const char *short_name(Names *names, Id function) {
-    const Function *known = &names->profile->functions.at[function];
+    const Function *known = &names->selection->profile->functions.at[function];
     if (names->full || known->kind != FUNCTION_CODE) return known->name;
     if (!names->functions) group_alike(names);
     if (!names->functions[function]) name_alike(names, names->bare[function]);
@@ -153,13 +153,13 @@ const char *short_name(Names *names, Id function) {
 }
 
 const char *plain_name(Names *names, Id function) {
-    const Function *known = &names->profile->functions.at[function];
+    const Function *known = &names->selection->profile->functions.at[function];
     return names->full || known->kind != FUNCTION_CODE ? known->name
                                                        : keep(names, bare_name(known->name));
 }
 
 const char *brief_name(Names *names, Id function) {
-    const Function *known = &names->profile->functions.at[function];
+    const Function *known = &names->selection->profile->functions.at[function];
     if (names->full || known->kind != FUNCTION_CODE) return known->name;
     const char *name = plain_name(names, function);
     if (ends_with(name, "}::operator()"))
@@ -170,7 +170,8 @@ const char *brief_name(Names *names, Id function) {
         second_last = last;
         last = at + 2;
     }
-    if (known->mine) return isupper((unsigned char)*second_last) ? second_last : last;
+    if (names->selection->mine[function])
+        return isupper((unsigned char)*second_last) ? second_last : last;
     return keep(names, public_name(second_last));
 }
 
@@ -185,7 +186,7 @@ static const char *last_components(const char *path, int count) {
 /* Inside the current directory a path is relative to it. Any other keeps its last components: one
  * for your files and two for a library's, or as many more as tell it from the others. */
 static void name_files(Names *names) {
-    const Profile *profile = names->profile;
+    const Profile *profile = names->selection->profile;
     size_t count = profile->files.count, left = count;
     char *here = getcwd(NULL, 0);
     Id *tails = allocate_ids(count);
@@ -200,10 +201,12 @@ static void name_files(Names *names) {
         for (Id id = 0; id < count; id++) {
             const File *file = &profile->files.at[id];
             const char *tail = last_components(file->path, components);
-            const char *relative =
-                file->mine && here && here[1] ? path_inside(file->path, here) : NULL;
-            bool enough = map_find(&only_user, tails[id]) == id &&
-                          (file->mine || (components > 1 && !starts_with(tail, "src/")));
+            const char *relative = names->selection->own_files[id] && here && here[1]
+                                       ? path_inside(file->path, here)
+                                       : NULL;
+            bool enough =
+                map_find(&only_user, tails[id]) == id &&
+                (names->selection->own_files[id] || (components > 1 && !starts_with(tail, "src/")));
             if (names->files[id] || !(relative || enough || tail == file->path || components > 16))
                 continue;
             names->files[id] = relative ? relative : components > 16 ? file->path : tail;
@@ -216,13 +219,13 @@ static void name_files(Names *names) {
 }
 
 const char *short_path(Names *names, Id file) {
-    if (names->full) return names->profile->files.at[file].path;
+    if (names->full) return names->selection->profile->files.at[file].path;
     if (!names->files) name_files(names);
     return names->files[file];
 }
 
 const char *short_line(Names *names, Id line) {
-    Line known = names->profile->lines.at[line];
+    Line known = names->selection->profile->lines.at[line];
     const char *path = short_path(names, known.file);
     return known.number ? keep(names, format_string("%s:%u", path, known.number)) : path;
 }

@@ -4,14 +4,14 @@
 #define FLAMEGRIND_ANALYSE_NAMES_H
 
 #include "analyse/abridge.h"
-#include "model/model.h"
+#include "analyse/selection.h"
 
 /* Short names have no parameters, template arguments or clone suffix, except where two functions
  * would then look alike. Short paths are relative, or keep just enough to be distinct. */
 typedef struct Names Names;
 
 /* With `full`, nothing is shortened. The strings last until names_free(). */
-Names *names_new(const Profile *profile, bool full);
+Names *names_new(const Selection *selection, bool full);
 void names_free(Names *names);
 
 const char *short_name(Names *names, Id function);

@@ -18,12 +18,13 @@ static int costliest_first(const void *a, const void *b, void *unused) {
                                              : ORDER(right->selected, left->selected);
 }
 
-RegionCosts region_costs(const Profile *profile) {
+RegionCosts region_costs(const Selection *selection) {
+    const Profile *profile = selection->profile;
     RegionCosts rows = {0};
     if (!profile->regions.count) return rows;
-    Costs costs = walk_inclusive(profile, profile->codes.count, step, (void *)profile);
+    Costs costs = walk_inclusive(selection, profile->codes.count, step, (void *)profile);
     array_each(region, &profile->regions) if (costs.at[region->code] ||
-                                              (region->count && !profile->selected.filtered))
+                                              (region->count && !selection->filtered))
         array_push(&rows, (RegionCost){region, costs.at[region->code]});
     array_sort(&rows, costliest_first, NULL);
     array_free(&costs);

@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_REGIONS_H
 #define FLAMEGRIND_ANALYSE_REGIONS_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 typedef struct {
     const Region *region; /* the whole run's figures, whatever the filters */
@@ -13,6 +13,6 @@ typedef struct {
 typedef ARRAY(RegionCost) RegionCosts;
 
 /* By falling selected cost. Those outside the filters are left out. */
-RegionCosts region_costs(const Profile *profile);
+RegionCosts region_costs(const Selection *selection);
 
 #endif

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/stacks.h"
 
-void stack_frames(const Profile *profile, Id stack, Id leaf, Ids *frames) {
+void stack_frames(const Selection *selection, Id stack, Id leaf, Ids *frames) {
+    const Profile *profile = selection->profile;
     frames->count = 0;
     Id frame = leaf != NONE ? leaf : profile->codes.at[profile->stacks.at[stack].code].frame;
     Id resumed = NONE; /* the frame that goes on inside a region, and knows the function's line */
@@ -16,7 +17,7 @@ void stack_frames(const Profile *profile, Id stack, Id leaf, Ids *frames) {
                 if (!resumes && known->depth == start) resumed = frame;
                 continue;
             }
-            if (frame_is_shown(profile, frame)) array_push(frames, resumes ? resumed : frame);
+            if (frame_is_shown(selection, frame)) array_push(frames, resumes ? resumed : frame);
             if (resumes) resumed = NONE;
         }
         if (at->parent == NONE) {
@@ -32,18 +33,19 @@ void stack_frames(const Profile *profile, Id stack, Id leaf, Ids *frames) {
     }
 }
 
-void each_cost(const Profile *profile, CostVisitor *visit, void *data) {
+void each_cost(const Selection *selection, CostVisitor *visit, void *data) {
+    const Profile *profile = selection->profile;
     Cost *costs = allocate(profile->frames.count, sizeof *costs);
     Ids leaves = {0};
     for (Id stack = 0; stack < profile->stacks.count; stack++) {
         const Code *code = &profile->codes.at[profile->stacks.at[stack].code];
-        if (!profile->selected.self[stack]) continue;
+        if (!selection->self[stack]) continue;
         if (code_has_one_frame(code)) {
-            visit(data, stack, code->frame, profile->selected.self[stack]);
+            visit(data, stack, code->frame, selection->self[stack]);
             continue;
         }
-        each_tally(tally, &profile->selected.costs, stack) {
-            each_piece(piece, profile, tally->block) {
+        each_tally(tally, &selection->costs, stack) {
+            each_piece(piece, selection, tally->block) {
                 if (!costs[piece->frame]) array_push(&leaves, piece->frame);
                 costs[piece->frame] += tally->count * piece->weight;
             }

@@ -1,4 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The tree builder.
+ *
+ * The profile's stacks are contexts of machine functions, and their inlined frames hang from call
+ * sites and pieces of blocks. Multiplying the two out would give millions of nodes that nobody sees.
+ * So the tree grows depth first, one node at a time, and a node holds only "items": costs that have
+ * come this far, each with its position in a stack and an inline chain. To finish a node, each of its
+ * items moves on to its next shown frame. Those that arrive at the same function form a branch, and
+ * those with nowhere to go are the node's self cost. A branch below TreeShape.least is counted as
+ * omitted and never opened, so the stacks under it are never expanded.
+ *
+ * Say that main runs 10 instructions itself, 30 in an inlined `parse`, and from there calls `read`
+ * for 60. There are two stacks, main and main>read:
+ *
+ *     node     its items                              what becomes of them
+ *     root     100 entering main                      the branch main
+ *     main     10 at main, 30 at parse, 60 into read  self 10; the branch parse, with 30 and 60
+ *     parse    30 at parse, 60 into read              self 30; the branch read
+ *     read     60 at read                             self 60
+ *
+ * An inverted tree is built the same way, but its items start at every leaf and move outwards. */
 #include "analyse/tree.h"
 
 #include "analyse/stacks.h"
@@ -29,7 +49,7 @@ typedef struct {
 } Branch;
 
 typedef struct {
-    const Profile *profile;
+    const Selection *selection;
     TreeShape shape;
     Groups children;
     Id *merged; /* per function, the one that stands for it */
@@ -90,47 +110,47 @@ static TreeNode *place(Builder *builder, Item item, Id function, Id call_line, b
 
 /* The first frames of the chain are the stack's own function, which is the node at hand. */
 static void add_work(Builder *builder, Item entered, Cost cost, Id frame, Id callee) {
-    const Profile *profile = builder->profile;
+    const Profile *profile = builder->selection->profile;
     uint32_t start = start_depth(profile, entered.stack);
     Id own = frame_at_depth(profile, frame, start);
-    Id line = frame_is_shown(profile, own) ? profile->frames.at[own].line : entered.line;
+    Id line = frame_is_shown(builder->selection, own) ? profile->frames.at[own].line : entered.line;
     array_push(&builder->work, (Item){cost, callee, frame, line, start + 1});
 }
 
 /* Turns an item that has entered a stack into one for each of its costs and calls. */
 static void open_stack(Builder *builder, Item item) {
-    const Profile *profile = builder->profile;
-    const Selection *selected = &profile->selected;
+    const Selection *selection = builder->selection;
+    const Profile *profile = selection->profile;
     const Code *code = &profile->codes.at[profile->stacks.at[item.stack].code];
     if (code->has_inlines || (builder->shape.lines && !code_has_one_frame(code))) {
-        each_tally(tally, &selected->costs, item.stack) each_piece(piece, profile, tally->block)
+        each_tally(tally, &selection->costs, item.stack) each_piece(piece, selection, tally->block)
             add_work(builder, item, tally->count * piece->weight, piece->frame, NONE);
-    } else if (selected->self[item.stack]) {
-        add_work(builder, item, selected->self[item.stack], code->frame, NONE);
+    } else if (selection->self[item.stack]) {
+        add_work(builder, item, selection->self[item.stack], code->frame, NONE);
     }
     each_member(child, &builder->children, item.stack) {
         Id frame = profile->sites.at[profile->stacks.at[*child].site].frame;
-        if (selected->inclusive[*child])
-            add_work(builder, item, selected->inclusive[*child], frame, *child);
+        if (selection->inclusive[*child])
+            add_work(builder, item, selection->inclusive[*child], frame, *child);
     }
 }
 
 static void enter_stack(Builder *builder, Item item) {
-    const Profile *profile = builder->profile;
+    const Profile *profile = builder->selection->profile;
     const Stack *stack = &profile->stacks.at[item.stack];
     Id function = stack_function(profile, item.stack);
-    if (profile->functions.at[function].hidden || stack->entered == ENTERED_CONTINUING) {
+    if (builder->selection->hidden[function] || stack->entered == ENTERED_CONTINUING) {
         open_stack(builder, item);
         return;
     }
     count_line(builder, item.line, item.cost, false);
     Item inside = {item.cost, item.stack, NONE, UNKNOWN_LINE, 0};
     TreeNode *node = place(builder, inside, function, item.line, false);
-    if (profile->selected.counted[item.stack]) node->calls += stack->calls;
+    if (builder->selection->counted[item.stack]) node->calls += stack->calls;
 }
 
 static void step_down(Builder *builder, Item item) {
-    const Profile *profile = builder->profile;
+    const Profile *profile = builder->selection->profile;
     if (item.frame == NONE) {
         open_stack(builder, item);
         return;
@@ -138,7 +158,7 @@ static void step_down(Builder *builder, Item item) {
     while (item.level <= profile->frames.at[item.frame].depth) {
         const Frame *frame = &profile->frames.at[frame_at_depth(profile, item.frame, item.level++)];
         Id call_line = item.line;
-        if (profile->functions.at[frame->function].hidden) continue;
+        if (builder->selection->hidden[frame->function]) continue;
         item.line = frame->line;
 
         count_line(builder, call_line, item.cost, false);
@@ -162,16 +182,19 @@ static bool move_up(const Profile *profile, Item *item) {
     return true;
 }
 
-static bool stands_at_shown_frame(const Profile *profile, const Item *item) {
-    return frame_is_shown(profile, item->frame) &&
+static bool stands_at_shown_frame(const Selection *selection, const Item *item) {
+    const Profile *profile = selection->profile;
+    return frame_is_shown(selection, item->frame) &&
            (profile->frames.at[item->frame].depth > start_depth(profile, item->stack) ||
             profile->stacks.at[item->stack].entered != ENTERED_CONTINUING);
 }
 
 static void step_up(Builder *builder, Item item) {
-    const Profile *profile = builder->profile;
-    bool at_top = builder->tree.count == 1, found = at_top && stands_at_shown_frame(profile, &item);
-    while (!found && move_up(profile, &item)) found = stands_at_shown_frame(profile, &item);
+    const Profile *profile = builder->selection->profile;
+    bool at_top = builder->tree.count == 1,
+         found = at_top && stands_at_shown_frame(builder->selection, &item);
+    while (!found && move_up(profile, &item))
+        found = stands_at_shown_frame(builder->selection, &item);
     if (!found) {
         end_here(builder, item);
         return;
@@ -185,8 +208,8 @@ static void step_up(Builder *builder, Item item) {
 static int branch_order(const void *a, const void *b, void *data) {
     const Builder *builder = data;
     const TreeNode *left = &((const Branch *)a)->node, *right = &((const Branch *)b)->node;
-    const Function *functions = builder->profile->functions.at;
-    const Line *lines = builder->profile->lines.at;
+    const Function *functions = builder->selection->profile->functions.at;
+    const Line *lines = builder->selection->profile->lines.at;
     int order = builder->shape.by_name ? 0 : ORDER(right->inclusive, left->inclusive);
     if (!order) order = strcmp(functions[left->function].name, functions[right->function].name);
     if (!order) order = ORDER(lines[left->call_line].number, lines[right->call_line].number);
@@ -233,7 +256,7 @@ static void finish_lines(Builder *builder) {
     for (size_t i = node->first_line; i < lines->count; i++)
         builder->entry_of_line[lines->at[i].line] = NONE;
     qsort_r(lines->at + node->first_line, node->line_count, sizeof(TreeLine), line_order,
-            (void *)builder->profile);
+            (void *)builder->selection->profile);
 }
 
 static void finish_node(Builder *builder) {
@@ -255,12 +278,12 @@ static void start_at_leaf(void *data, Id stack, Id leaf, Cost cost) {
 }
 
 static void start_at_roots(Builder *builder) {
-    const Profile *profile = builder->profile;
+    const Profile *profile = builder->selection->profile;
     builder->children = group_by(&profile->stacks, parent, profile->stacks.count);
     for (Id id = 0; id < profile->stacks.count; id++)
-        if (profile->stacks.at[id].parent == NONE && profile->selected.inclusive[id])
+        if (profile->stacks.at[id].parent == NONE && builder->selection->inclusive[id])
             enter_stack(builder,
-                        (Item){profile->selected.inclusive[id], id, NONE, UNKNOWN_LINE, 0});
+                        (Item){builder->selection->inclusive[id], id, NONE, UNKNOWN_LINE, 0});
 }
 
 static Id *merged_functions(const Profile *profile, bool by_name) {
@@ -273,8 +296,9 @@ static Id *merged_functions(const Profile *profile, bool by_name) {
     return merged;
 }
 
-Tree tree_build(const Profile *profile, TreeShape shape) {
-    Builder builder = {.profile = profile,
+Tree tree_build(const Selection *selection, TreeShape shape) {
+    const Profile *profile = selection->profile;
+    Builder builder = {.selection = selection,
                        .shape = shape,
                        .merged = merged_functions(profile, shape.merge_namesakes),
                        .branch_of_function = allocate_ids(profile->functions.count),
@@ -283,9 +307,9 @@ Tree tree_build(const Profile *profile, TreeShape shape) {
                                     .parent = NONE,
                                     .first_child = NONE,
                                     .next_sibling = NONE,
-                                    .inclusive = profile->selected.total});
+                                    .inclusive = selection->total});
     if (shape.inverted)
-        each_cost(profile, start_at_leaf, &builder);
+        each_cost(selection, start_at_leaf, &builder);
     else
         start_at_roots(&builder);
     finish_node(&builder);
@@ -297,7 +321,7 @@ Tree tree_build(const Profile *profile, TreeShape shape) {
         finish_node(&builder);
     }
     tree_link(&builder.tree);
-    if (shape.brief) tree_skip_passages(profile, shape, &builder.tree);
+    if (shape.brief) tree_skip_passages(selection, shape, &builder.tree);
     free_each(builder.merged, builder.branch_of_function, builder.entry_of_line, builder.waiting.at,
               builder.items.at, builder.work.at, builder.placed.at, builder.placed_in.at,
               builder.branches.at);

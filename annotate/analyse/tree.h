@@ -4,7 +4,7 @@
 #ifndef FLAMEGRIND_ANALYSE_TREE_H
 #define FLAMEGRIND_ANALYSE_TREE_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 /* What one node spends at one line of its function. */
 typedef struct {
@@ -43,6 +43,6 @@ typedef struct {
 typedef ARRAY(TreeNode) Tree;
 
 /* Free the result with array_free(), like that of every analysis that returns an array. */
-Tree tree_build(const Profile *profile, TreeShape shape);
+Tree tree_build(const Selection *selection, TreeShape shape);
 
 #endif

@@ -10,15 +10,16 @@ void tree_link(Tree *tree) {
     }
 }
 
-static bool is_library(const Profile *profile, const TreeNode *node) {
-    const Function *function = node->depth ? &profile->functions.at[node->function] : NULL;
-    return function && !function->mine && function->kind == FUNCTION_CODE;
+static bool is_library(const Selection *selection, const TreeNode *node) {
+    const Function *function =
+        node->depth ? &selection->profile->functions.at[node->function] : NULL;
+    return function && !selection->mine[node->function] && function->kind == FUNCTION_CODE;
 }
 
 /* Whether a node only passes its cost on, from one library frame to its only child. */
-static bool is_passage(const Profile *profile, TreeShape shape, const Tree *tree, Id id) {
+static bool is_passage(const Selection *selection, TreeShape shape, const Tree *tree, Id id) {
     const TreeNode *node = &tree->at[id];
-    return is_library(profile, node) && is_library(profile, &tree->at[node->parent]) &&
+    return is_library(selection, node) && is_library(selection, &tree->at[node->parent]) &&
            node->first_child != NONE && node[1].next_sibling == NONE && node->self < shape.least;
 }
 
@@ -27,23 +28,23 @@ static bool starts_thread(const Profile *profile, const Tree *tree, Id id) {
     return !parent->depth || profile->functions.at[parent->function].kind == FUNCTION_THREAD;
 }
 
-static Id end_of_passage(const Profile *profile, TreeShape shape, const Tree *tree, Id id) {
+static Id end_of_passage(const Selection *selection, TreeShape shape, const Tree *tree, Id id) {
     Id end = id;
     bool at_start = !shape.inverted && tree->at[id].depth > 1 &&
-                    starts_thread(profile, tree, tree->at[id].parent);
-    while (at_start && is_passage(profile, shape, tree, end)) end++;
-    if (end > id && profile->functions.at[tree->at[end].function].mine) return end;
-    while (tree->at[id].inlined && is_passage(profile, shape, tree, id)) id++;
+                    starts_thread(selection->profile, tree, tree->at[id].parent);
+    while (at_start && is_passage(selection, shape, tree, end)) end++;
+    if (end > id && selection->mine[tree->at[end].function]) return end;
+    while (tree->at[id].inlined && is_passage(selection, shape, tree, id)) id++;
     return id;
 }
 
-void tree_skip_passages(const Profile *profile, TreeShape shape, Tree *tree) {
+void tree_skip_passages(const Selection *selection, TreeShape shape, Tree *tree) {
     Tree kept = {0};
     Id *moved_to = allocate_ids(tree->count);
     array_push(&kept, tree->at[0]);
     moved_to[0] = 0;
     for (Id id = 1; id < tree->count; id++) {
-        Id end = end_of_passage(profile, shape, tree, id);
+        Id end = end_of_passage(selection, shape, tree, id);
         TreeNode node = tree->at[end];
         TreeNode *parent = &kept.at[node.parent = moved_to[tree->at[id].parent]];
         parent->omitted += tree->at[id].inclusive - node.inclusive;
@@ -75,14 +76,14 @@ static void truncate_tree(Tree *tree, size_t most) {
     tree_link(tree);
 }
 
-Tree tree_build_limited(const Profile *profile, TreeShape shape, size_t most) {
-    Tree tree = tree_build(profile, shape);
+Tree tree_build_limited(const Selection *selection, TreeShape shape, size_t most) {
+    Tree tree = tree_build(selection, shape);
     if (tree.count - 1 <= most) return tree;
     array_sort(&tree, falling, NULL);
     shape.least = tree.at[most].inclusive;
     array_free(&tree);
     if (shape.lines) shape.lines->count = 0;
-    tree = tree_build(profile, shape);
+    tree = tree_build(selection, shape);
     if (tree.count - 1 > most) truncate_tree(&tree, most);
     return tree;
 }

@@ -9,9 +9,9 @@
 void tree_link(Tree *tree);
 
 /* What TreeShape.brief asks for. */
-void tree_skip_passages(const Profile *profile, TreeShape shape, Tree *tree);
+void tree_skip_passages(const Selection *selection, TreeShape shape, Tree *tree);
 
 /* Like tree_build(), with `least` raised until there are at most `most` nodes below the root. */
-Tree tree_build_limited(const Profile *profile, TreeShape shape, size_t most);
+Tree tree_build_limited(const Selection *selection, TreeShape shape, size_t most);
 
 #endif

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "analyse/advice.h"
+#include "analyse/waiting.h"
+
 #include "analyse/charge.h"
 #include "util/number.h"
 
@@ -10,8 +11,8 @@
 enum { INSTRUCTIONS_PER_US = 4000, LEAST_WAIT_US = 50000 };
 
 static uint64_t work_us(const Profile *profile) {
-    const Event *work = &profile->events.at[0];
-    return strcmp(work->unit, "us") == 0 ? work->total : work->total / INSTRUCTIONS_PER_US;
+    const Event *work = main_event(profile);
+    return work->measures == MEASURES_TIME ? work->total : work->total / INSTRUCTIONS_PER_US;
 }
 
 /* A thread that waits for another's work holds nothing up, so only time with no thread running
@@ -57,9 +58,10 @@ static bool *find_joins(const Profile *profile) {
 }
 
 /* Adds all waiting but joins to `total`. */
-static Wait longest_wait(const Profile *profile, const Event *event, Cost *total) {
+static Wait longest_wait(const Selection *selection, const Event *event, Cost *total) {
+    const Profile *profile = selection->profile;
     bool *joins = find_joins(profile);
-    Payers payers = payers_new(profile, frame_is_mine);
+    Payers payers = payers_new(selection, frame_is_mine);
     ARRAY(Wait) waits = {0};
     Map index = {0};
     array_reserve(&waits, 1);
@@ -67,9 +69,9 @@ static Wait longest_wait(const Profile *profile, const Event *event, Cost *total
     for (Id stack = 0; stack < profile->stacks.count; stack++) {
         if (joins[stack]) continue;
         each_tally(tally, &event->costs, stack) {
-            each_piece(piece, profile, tally->block) {
+            each_piece(piece, selection, tally->block) {
                 Id payer = payer_of(&payers, stack, piece->frame);
-                Wait wait = {payer == NONE ? NONE : frame_own_line(profile, payer),
+                Wait wait = {payer == NONE ? NONE : frame_own_line(selection, payer),
                              stack_function(profile, stack), NONE, 0};
                 Id fresh = waits.count,
                    id = map_intern(&index, key_pair(wait.line, wait.function), fresh);
@@ -88,23 +90,26 @@ static Wait longest_wait(const Profile *profile, const Event *event, Cost *total
     return longest;
 }
 
-void advise_on_waiting(const Profile *profile, Names *names, Advice *advice) {
-    Id id = find_event(profile, "wait");
-    if (id == NONE || id == 0 || profile->selected.event != 0 || profile->selected.filtered) return;
-    const Event *event = &profile->events.at[id];
+void advise_on_waiting(const Selection *selection, Names *names, Sentences *advice) {
+    const Profile *profile = selection->profile;
+    const Event *event = idle_event(profile);
+    if (!event || selection->event->idle || selection->event != main_event(profile) ||
+        selection->filtered)
+        return;
     uint64_t work = work_us(profile);
     if (idle_us(profile, event->total) <= MAX(work, LEAST_WAIT_US)) return;
     Cost waited = 0;
-    Wait wait = longest_wait(profile, event, &waited);
+    Wait wait = longest_wait(selection, event, &waited);
     if (idle_us(profile, waited) <= MAX(work, LEAST_WAIT_US)) return;
     char *place = wait.line == NONE
                       ? copy_string("")
                       : format_string(", from %s at %s", short_name(names, wait.caller),
                                       short_line(names, wait.line));
-    array_push(advice, format_string("Waiting outweighs work: %s blocked, against %s%s of work. %s "
-                                     "of it is in %s%s. See --event=wait.",
-                                     duration(waited).text, profile->sampled ? "" : "about ",
-                                     duration(work).text, percentage(wait.cost, waited).text,
-                                     brief_name(names, wait.function), place));
+    add_sentence(advice,
+                 "Waiting outweighs work: %s blocked, against %s%s of work. %s "
+                 "of it is in %s%s. See --event=%s.",
+                 duration(waited).text, profile->sampled ? "" : "about ", duration(work).text,
+                 percentage(wait.cost, waited).text, brief_name(names, wait.function), place,
+                 event->name);
     free(place);
 }

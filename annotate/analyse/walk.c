@@ -47,8 +47,9 @@ typedef struct {
     Id stack, held_by_callers;
 } Visit;
 
-Costs walk_inclusive(const Profile *profile, size_t key_count, WalkStep *step, void *data) {
-    const Cost *inclusive = profile->selected.inclusive;
+Costs walk_inclusive(const Selection *selection, size_t key_count, WalkStep *step, void *data) {
+    const Profile *profile = selection->profile;
+    const Cost *inclusive = selection->inclusive;
     Groups children = group_by(&profile->stacks, parent, profile->stacks.count);
     Walk walk = {0};
     ARRAY(Visit) waiting = {0};
@@ -74,32 +75,34 @@ Costs walk_inclusive(const Profile *profile, size_t key_count, WalkStep *step, v
 }
 
 typedef struct {
-    const Profile *profile;
+    const Selection *selection;
     const Id *keys;
 } FrameKeys;
 
 static void touch_chain(Walk *walk, const FrameKeys *by, Id frame, Cost cost) {
     walk_next_part(walk);
-    for (; frame != NONE; frame = by->profile->frames.at[frame].inlined_into)
+    for (; frame != NONE; frame = by->selection->profile->frames.at[frame].inlined_into)
         if (by->keys[frame] != NONE) walk_touch(walk, by->keys[frame], cost);
 }
 
 static void step_by_frame(Walk *walk, void *data, Id id) {
     const FrameKeys *by = data;
-    const Profile *profile = by->profile;
+    const Selection *selection = by->selection;
+    const Profile *profile = selection->profile;
     const Stack *stack = &profile->stacks.at[id];
     const Code *code = &profile->codes.at[stack->code];
     Id frame = stack->site == NONE ? NONE : profile->sites.at[stack->site].frame;
     for (; frame != NONE; frame = profile->frames.at[frame].inlined_into)
         if (by->keys[frame] != NONE) walk_hold(walk, by->keys[frame]);
     if (code_has_one_frame(code)) {
-        touch_chain(walk, by, code->frame, profile->selected.self[id]);
+        touch_chain(walk, by, code->frame, selection->self[id]);
         return;
     }
-    each_tally(tally, &profile->selected.costs, id) each_piece(piece, profile, tally->block)
+    each_tally(tally, &selection->costs, id) each_piece(piece, selection, tally->block)
         touch_chain(walk, by, piece->frame, tally->count * piece->weight);
 }
 
-Costs inclusive_by_frame(const Profile *profile, const Id *key_of_frame, size_t key_count) {
-    return walk_inclusive(profile, key_count, step_by_frame, &(FrameKeys){profile, key_of_frame});
+Costs inclusive_by_frame(const Selection *selection, const Id *key_of_frame, size_t key_count) {
+    return walk_inclusive(selection, key_count, step_by_frame,
+                          &(FrameKeys){selection, key_of_frame});
 }

@@ -4,7 +4,7 @@
 #ifndef FLAMEGRIND_ANALYSE_WALK_H
 #define FLAMEGRIND_ANALYSE_WALK_H
 
-#include "model/model.h"
+#include "analyse/selection.h"
 
 typedef struct Walk Walk;
 
@@ -24,9 +24,9 @@ typedef ARRAY(Cost) Costs;
 
 /* Steps through each stack that has a cost, parents first. Gives the cost per key, with at least
  * `key_count` entries. */
-Costs walk_inclusive(const Profile *profile, size_t key_count, WalkStep *step, void *data);
+Costs walk_inclusive(const Selection *selection, size_t key_count, WalkStep *step, void *data);
 
 /* Per key, where each frame has one key or NONE. */
-Costs inclusive_by_frame(const Profile *profile, const Id *key_of_frame, size_t key_count);
+Costs inclusive_by_frame(const Selection *selection, const Id *key_of_frame, size_t key_count);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/option_table.h"
 
-#include "views/views.h"
+#include "cli/views.h"
 
 #include <string.h>
 
@@ -10,50 +10,55 @@
 enum { BOTH = COMMAND_ANNOTATE | COMMAND_LAUNCHER, LAUNCHER = COMMAND_LAUNCHER, HELP_COLUMN = 27 };
 
 const Option option_table[] = {
-    {"top", "N", TAKES_WHOLE_NUMBER, AT(top), BOTH, "show at most N rows; 0 for all", "Filters"},
-    {"threshold", "PERCENT", TAKES_NUMBER, AT(threshold), BOTH, "leave out what costs less", NULL},
-    {"focus", "FN", TAKES_TEXTS, AT(filters.focus), BOTH, "keep only stacks that hold FN", NULL},
-    {"hide", "FN", TAKES_TEXTS, AT(filters.hide), BOTH,
+    {"top", "N", TAKES_WHOLE_NUMBER, AT(report.top), BOTH, "show at most N rows; 0 for all",
+     "Filters"},
+    {"threshold", "PERCENT", TAKES_NUMBER, AT(report.threshold), BOTH, "leave out what costs less",
+     NULL},
+    {"focus", "FN", TAKES_TEXTS, AT(report.filters.focus), BOTH, "keep only stacks that hold FN",
+     NULL},
+    {"hide", "FN", TAKES_TEXTS, AT(report.filters.hide), BOTH,
      "drop FN's frames; its callers take its cost", NULL},
-    {"mine", "GLOB", TAKES_TEXTS, AT(filters.mine), BOTH, "count these files as your code", NULL},
-    {"not-mine", "GLOB", TAKES_TEXTS, AT(filters.not_mine), BOTH, "count these files as a library",
+    {"mine", "GLOB", TAKES_TEXTS, AT(report.filters.mine), BOTH, "count these files as your code",
      NULL},
-    {"event", "NAME", TAKES_TEXT, AT(filters.event), BOTH, "show another event, such as wait",
+    {"not-mine", "GLOB", TAKES_TEXTS, AT(report.filters.not_mine), BOTH,
+     "count these files as a library", NULL},
+    {"event", "NAME", TAKES_TEXT, AT(report.filters.event), BOTH,
+     "show another event, such as wait", NULL},
+    {"threads", NULL, TAKES_NOTHING, AT(report.filters.split_threads), BOTH, "keep threads apart",
      NULL},
-    {"threads", NULL, TAKES_NOTHING, AT(filters.split_threads), BOTH, "keep threads apart", NULL},
-    {"thread", "N", TAKES_THREAD, AT(filters.thread), BOTH, "show only thread N", NULL},
-    {"inverted", NULL, TAKES_NOTHING, AT(inverted), BOTH,
+    {"thread", "N", TAKES_THREAD, AT(report.filters.thread), BOTH, "show only thread N", NULL},
+    {"inverted", NULL, TAKES_NOTHING, AT(report.inverted), BOTH,
      "put innermost frames first in trees and flames", NULL},
 
-    {"all-frames", NULL, TAKES_NOTHING, AT(all_frames), BOTH,
+    {"all-frames", NULL, TAKES_NOTHING, AT(report.all_frames), BOTH,
      "skip no library frames in --tree and --flame", NULL},
 
-    {"output", "FILE", TAKES_TEXT, AT(output), BOTH,
+    {"output", "FILE", TAKES_TEXT, AT(report.output), BOTH,
      "(-o) write here; the extension can pick the view", "Output"},
     {"open", NULL, TAKES_NOTHING, AT(open), BOTH, "show the result in the browser", NULL},
-    {"full-names", NULL, TAKES_NOTHING, AT(full_names), BOTH, "never shorten names and paths",
-     NULL},
-    {"color", "WHEN", TAKES_COLOR, AT(color), BOTH, "auto, always or never", NULL},
+    {"full-names", NULL, TAKES_NOTHING, AT(report.full_names), BOTH,
+     "never shorten names and paths", NULL},
+    {"color", "WHEN", TAKES_COLOR, AT(report.color), BOTH, "auto, always or never", NULL},
     {"quiet", NULL, TAKES_NOTHING, AT(quiet), BOTH, "(-q) print only a view that was asked for",
      NULL},
 
-    {"source-dir", "DIR", TAKES_TEXTS, AT(sources.directories), BOTH, "look for sources here first",
-     "Sources and binaries"},
-    {"path-map", "OLD=NEW", TAKES_TEXTS, AT(sources.remaps), BOTH,
+    {"source-dir", "DIR", TAKES_TEXTS, AT(report.sources.directories), BOTH,
+     "look for sources here first", "Sources and binaries"},
+    {"path-map", "OLD=NEW", TAKES_TEXTS, AT(report.sources.remaps), BOTH,
      "sources built in OLD are now in NEW", NULL},
-    {"debug-dir", "DIR", TAKES_TEXTS, AT(debug_directories), BOTH,
+    {"debug-dir", "DIR", TAKES_TEXTS, AT(report.debug_directories), BOTH,
      "look for binaries and debug files here too", NULL},
     {"seal", NULL, TAKES_NOTHING, AT(seal), BOTH, "make the profile need no binaries or sources",
      NULL},
     {"no-seal-source", NULL, TAKES_NOTHING, AT(no_seal_source), BOTH,
      "leave your source text out of the seal", NULL},
 
-    {"diff", "BASE", TAKES_TEXTS, AT(diff), BOTH, "show what changed since the profile BASE",
+    {"diff", "BASE", TAKES_TEXTS, AT(report.diff), BOTH, "show what changed since the profile BASE",
      "Comparing"},
-    {"fail-above", "PERCENT", TAKES_NUMBER, AT(fail_above), BOTH,
+    {"fail-above", "PERCENT", TAKES_NUMBER, AT(report.fail_above), BOTH,
      "exit with 1 if the total grew by more", NULL},
-    {"markdown", NULL, TAKES_NOTHING, AT(markdown), BOTH, "write the comparison for a pull request",
-     NULL},
+    {"markdown", NULL, TAKES_NOTHING, AT(report.markdown), BOTH,
+     "write the comparison for a pull request", NULL},
 
     {"sample", NULL, TAKES_NOTHING, AT(sample), LAUNCHER,
      "sample time at native speed, instead of counting", "Sampling"},

@@ -2,9 +2,9 @@
 #include "cli/options.h"
 
 #include "cli/option_table.h"
+#include "cli/views.h"
 #include "config.h"
 #include "util/text.h"
-#include "views/views.h"
 
 #include <math.h>
 
@@ -17,9 +17,7 @@ typedef struct {
 
 Options options_default(void) {
     return (Options){.view = views,
-                     .top = -1,
-                     .threshold = -1,
-                     .fail_above = -1,
+                     .report = {.top = -1, .threshold = -1, .fail_above = -1},
                      .attach = -1,
                      .duration = -1,
                      .frequency = -1};
@@ -91,7 +89,7 @@ static void set_view(Parser *parser, const View *view, const char *value) {
     if (view->flags & VIEW_NEEDS_ARGUMENT)
         value = needed_value(parser, view->name, view->argument, value);
     parser->view = view;
-    parser->options.view_argument = value && *value ? value : NULL;
+    parser->options.report.view_argument = value && *value ? value : NULL;
 }
 
 static const Option *option_named(const char *name) {
@@ -149,27 +147,30 @@ static void parse_short(Parser *parser, const char *word) {
 static void choose_view(Parser *parser) {
     Options *options = &parser->options;
     const View *view = parser->view;
-    if (!view && options->output) view = view_for_path(options->output);
+    if (!view && options->report.output) view = view_for_path(options->report.output);
     if (!view && options->open) view = view_named("html");
-    if (!view && options->inverted) view = view_named("tree");
-    if (!view && options->output && options->diff.count && ends_with(options->output, ".md"))
-        options->markdown = true;
+    if (!view && options->report.inverted) view = view_named("tree");
+    if (!view && options->report.output && options->report.diff.count &&
+        ends_with(options->report.output, ".md"))
+        options->report.markdown = true;
     options->view = view ? view : views;
-    options->view_chosen = view || options->output || options->diff.count;
+    options->view_chosen = view || options->report.output || options->report.diff.count;
 }
 
 static void check_together(const Options *options) {
-    if (options->threshold > 100) fail("--threshold is a percentage, at most 100");
-    if (!options->diff.count && (options->fail_above >= 0 || options->markdown))
+    if (options->report.threshold > 100) fail("--threshold is a percentage, at most 100");
+    if (!options->report.diff.count &&
+        (options->report.fail_above >= 0 || options->report.markdown))
         fail("--%s needs a profile to compare with: add --diff=BASE",
-             options->markdown ? "markdown" : "fail-above");
-    if (options->diff.count && !(options->view->flags & VIEW_COMPARES))
-        fail("--diff works with the summary, --lines, --functions, --tree, --json, --svg and "
-             "--html, not with --%s",
+             options->report.markdown ? "markdown" : "fail-above");
+    if (options->report.diff.count && !options->view->compare)
+        fail("--diff works with %s, not with --%s", comparing_views(0, "and"), options->view->name);
+    if (options->report.markdown && !(options->view->flags & VIEW_TEXT))
+        fail("--markdown goes with %s, not --%s", comparing_views(VIEW_TEXT, "or"),
              options->view->name);
-    if (options->open && options->output && strcmp(options->output, "-") == 0)
+    if (options->open && options->report.output && strcmp(options->report.output, "-") == 0)
         fail("--open needs a file, not -o -");
-    array_each(remap, &options->sources.remaps) if (!strchr(*remap, '='))
+    array_each(remap, &options->report.sources.remaps) if (!strchr(*remap, '='))
         fail("--path-map takes OLD=NEW, such as --path-map=/build=., not \"%s\"", *remap);
     if (!options->sample && options->attach < 0 &&
         (options->duration >= 0 || options->frequency >= 0))

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/present.h"
 
-#include "analyse/caveats.h"
-#include "cli/compare.h"
+#include "compare/sides.h"
+#include "compare/verdict.h"
 #include "os/browser.h"
+#include "report/load.h"
+#include "report/warnings.h"
 #include "util/output.h"
 #include "util/path.h"
 
@@ -19,12 +21,12 @@ static void refuse_to_overwrite(const char *output, const Strings *profiles) {
 
 void check_destination(const Options *options, const Strings *profiles) {
     struct stat status;
-    if (!options->output || strcmp(options->output, "-") == 0) return;
-    refuse_to_overwrite(options->output, profiles);
-    refuse_to_overwrite(options->output, &options->diff);
-    if (stat(options->output, &status) == 0 && S_ISFIFO(status.st_mode))
+    if (!options->report.output || strcmp(options->report.output, "-") == 0) return;
+    refuse_to_overwrite(options->report.output, profiles);
+    refuse_to_overwrite(options->report.output, &options->report.diff);
+    if (stat(options->report.output, &status) == 0 && S_ISFIFO(status.st_mode))
         return; /* closing would end it */
-    Output trial = output_open(options->output);
+    Output trial = output_open(options->report.output);
     output_discard(&trial);
 }
 
@@ -35,23 +37,86 @@ static char *default_path(const Profile *profile, const View *view) {
                          (int)strcspn(extension, " "), extension);
 }
 
-static int print_view(Profile *profile, const Options *options, FILE *out) {
-    if (options->view->flags & VIEW_BINARY && isatty(fileno(out)))
-        fail("--%s writes binary data; name a file with -o", options->view->name);
-    Report report = report_new(profile, options, out);
-    int status = (options->diff.count ? compare_report : options->view->print)(&report);
-    report_free(&report);
-    Caveats caveats = options->view->flags & VIEW_BARE ? profile_caveats(profile) : (Caveats){0};
-    for (size_t i = 0; i < caveats.count; i++) warning("%s", caveats.text[i]);
+const Profile *load_or_fail(const Strings *paths, const Options *options) {
+    Error error;
+    const Profile *profile = load_profiles(paths, &options->report, &error);
+    if (!profile) fail("%s", error.text);
+    return profile;
+}
+
+static void warn_of(const Sentences *sentences) {
+    array_each(sentence, sentences) warning("%s", *sentence);
+}
+
+Report *report_or_fail(const Profile *profile, const Options *options, FILE *out) {
+    static Error error;
+    Report *report = report_new(profile, &options->report, out, &error);
+    if (!report) fail("%s", error.text);
+    warn_of(&report->selection->unmatched);
+    return report;
+}
+
+/* Unless the user named it twice, this means that the new run left no profile of its own. */
+static void refuse_self_comparison(const Report *report) {
+    array_each(base, &report->options->diff) {
+        array_each(input, &report->profile->inputs) {
+            if (same_file(*base, input->path))
+                fail("%s would be compared with itself; record the new run in another file, and "
+                     "name that",
+                     *base);
+        }
+    }
+}
+
+static int judge(const Comparison *comparison, const Options *options) {
+    if (!limit_passed(comparison)) return 0;
+    /* A log must show the reason even if the report goes elsewhere. */
+    if (options->report.output || options->report.markdown || !(options->view->flags & VIEW_TEXT)) {
+        char *sentence = gate_sentence(comparison);
+        warning("%s", sentence);
+        free(sentence);
+    }
+    return EXIT_LIMIT_PASSED;
+}
+
+static int print_comparison(const Report *report, const Options *options) {
+    if (options->report.implied_profiles || options->out_file) refuse_self_comparison(report);
+    const Profile *base = load_or_fail(&options->report.diff, options);
+    Sides *sides = sides_new(base, report);
+    if (!sides) fail("%s", report->error->text);
+    if (!report->selection->unmatched.count) warn_of(&sides->reports[BEFORE]->selection->unmatched);
+    options->view->compare(&sides->comparison);
+    int status = judge(&sides->comparison, options);
+    sides_free(sides);
+    profile_free(base);
     return status;
 }
 
-int present(Profile *profile, const Options *options, FILE *text_out) {
+static int print_view(const Profile *profile, const Options *options, FILE *out) {
+    if (options->view->flags & VIEW_BINARY && isatty(fileno(out)))
+        fail("--%s writes binary data; name a file with -o", options->view->name);
+    Report *report = report_or_fail(profile, options, out);
+    int status = 0;
+    if (options->report.diff.count)
+        status = print_comparison(report, options);
+    else if (!options->view->print(report))
+        fail("%s", report->error->text);
+    if (options->view->flags & VIEW_BARE) {
+        Sentences caveats = report_warnings(report, WARN_OF_FIGURES);
+        warn_of(&caveats);
+        sentences_free(&caveats);
+    }
+    report_free(report);
+    return status;
+}
+
+int present(const Profile *profile, const Options *options, FILE *text_out) {
     bool needs_file = options->open || (text_out != stdout && !(options->view->flags & VIEW_TEXT));
-    if (!options->output && !needs_file && text_out != stdout)
+    if (!options->report.output && !needs_file && text_out != stdout)
         return print_view(profile, options, text_out);
-    char *chosen = !options->output && needs_file ? default_path(profile, options->view) : NULL;
-    const char *path = chosen ? chosen : options->output;
+    char *chosen =
+        !options->report.output && needs_file ? default_path(profile, options->view) : NULL;
+    const char *path = chosen ? chosen : options->report.output;
     Output output = output_open(path);
     bool tell = chosen || (text_out != stdout && !options->quiet && output.file != stdout);
     int status = print_view(profile, options, output.file);

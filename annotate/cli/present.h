@@ -10,9 +10,13 @@
 /* Fails if the view could not be written, before any long work is done. */
 void check_destination(const Options *options, const Strings *profiles);
 
+/* load_profiles() and report_new() for a command, which has no use for going on after an error. */
+const Profile *load_or_fail(const Strings *paths, const Options *options);
+Report *report_or_fail(const Profile *profile, const Options *options, FILE *out);
+
 /* Without -o, a text view goes to `text_out`. Any other goes to standard output if that is
  * `text_out`, and otherwise, or with --open, to a file named after the process. Returns the exit
  * status. */
-int present(Profile *profile, const Options *options, FILE *text_out);
+int present(const Profile *profile, const Options *options, FILE *text_out);
 
 #endif

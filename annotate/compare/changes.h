@@ -6,19 +6,20 @@
 #include "compare/comparison.h"
 
 typedef struct {
-    Id routine;
+    Id match;
     Cost self[SIDES], inclusive[SIDES];
     uint64_t calls[SIDES];
 } FunctionChange;
 
 typedef ARRAY(FunctionChange) FunctionChanges;
 
-/* Every routine with a cost, changed or not, by falling size of the change in self cost. */
+/* Every matched function with a cost, changed or not, by falling size of the change in self cost.
+ */
 FunctionChanges function_changes(const Comparison *comparison);
 
 typedef struct {
     Line place[SIDES]; /* the file is NONE where that side has no such line */
-    Id routine;
+    Id match;
     Cost own[SIDES], inclusive[SIDES];
 } LineChange;
 
@@ -41,7 +42,7 @@ char *line_change_place(const Comparison *comparison, const LineChange *line);
 const Strings *text_as_built(const Report *report, Id file);
 
 typedef struct {
-    Id routine, parent; /* both NONE for the root */
+    Id match, parent; /* both NONE for the root */
     uint32_t depth;
     Cost self[SIDES], inclusive[SIDES];
     Cost weight;  /* in an inverted tree, the sum over its stacks */

@@ -3,10 +3,11 @@
 #ifndef FLAMEGRIND_COMPARE_CLONES_H
 #define FLAMEGRIND_COMPARE_CLONES_H
 
-#include "model/model.h"
+#include "model/profile.h"
 
-/* Makes `f`, `f.constprop.0` and `f.isra.0` one function, named `f`. Nothing refers to the others
- * afterwards, and they become stubs, which no view names. */
-void merge_clones(Profile *profile);
+/* A copy in which `f`, `f.constprop.0` and `f.isra.0` are one function, named `f`. It shares all
+ * but its functions, code and frames with the original, which must outlive it. */
+Profile with_clones_merged(const Profile *profile);
+void merged_profile_free(Profile *merged);
 
 #endif

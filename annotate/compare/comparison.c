@@ -83,7 +83,8 @@ static Key entry_shape(const void *data, Side side, Id function) {
 
 static Key any_name(const void *data, Side side, Id id) {
     const Function *function = &profile_on(data, side)->functions.at[id];
-    return function->hidden ? NO_KEY : key_with(key_of_text(function->name), function->kind);
+    if (((const Matcher *)data)->side[side]->selection->hidden[id]) return NO_KEY;
+    return key_with(key_of_text(function->name), function->kind);
 }
 
 /* An address is a name only within one build. */
@@ -141,18 +142,19 @@ static void pair_functions(Matcher *matcher) {
     pair_unique(functions, bare_name_and_file, matcher);
 }
 
-static void list_routines(Comparison *comparison, const Pairing *functions) {
+static void list_matches(Comparison *comparison, const Pairing *functions) {
     for (Side side = BEFORE; side < SIDES; side++)
-        comparison->routine_of[side] = allocate_ids(functions->count[side]);
+        comparison->match_of[side] = allocate_ids(functions->count[side]);
     for (Id after = 0; after < functions->count[AFTER]; after++)
-        array_push(&comparison->routines, (Routine){{functions->partner[AFTER][after], after}});
+        array_push(&comparison->matches,
+                   (FunctionMatch){{functions->partner[AFTER][after], after}});
     for (Id before = 0; before < functions->count[BEFORE]; before++)
         if (functions->partner[BEFORE][before] == NONE)
-            array_push(&comparison->routines, (Routine){{before, NONE}});
-    for (Id routine = 0; routine < comparison->routines.count; routine++) {
+            array_push(&comparison->matches, (FunctionMatch){{before, NONE}});
+    for (Id match = 0; match < comparison->matches.count; match++) {
         for (Side side = BEFORE; side < SIDES; side++) {
-            Id function = comparison->routines.at[routine].function[side];
-            if (function != NONE) comparison->routine_of[side][function] = routine;
+            Id function = comparison->matches.at[match].function[side];
+            if (function != NONE) comparison->match_of[side][function] = match;
         }
     }
 }
@@ -160,14 +162,14 @@ static void list_routines(Comparison *comparison, const Pairing *functions) {
 Comparison comparison_new(const Report *before, const Report *after) {
     const Profile *old = before->profile, *new = after->profile;
     Comparison comparison = {.side = {before, after},
-                             .total = {old->selected.total, new->selected.total}};
+                             .total = {before->selection->total, after->selection->total}};
     Matcher matcher = {.side = comparison.side,
                        .files = pairing_new(old->files.count, new->files.count),
                        .functions = pairing_new(old->functions.count, new->functions.count)};
     for (Side side = BEFORE; side < SIDES; side++) find_shapes(&matcher, side);
     pair_files(&matcher);
     pair_functions(&matcher);
-    list_routines(&comparison, &matcher.functions);
+    list_matches(&comparison, &matcher.functions);
 
     comparison.file_after = matcher.files.partner[BEFORE];
     free(matcher.files.partner[AFTER]);
@@ -181,13 +183,12 @@ Comparison comparison_new(const Report *before, const Report *after) {
 
 void comparison_free(Comparison *comparison) {
     free(comparison->file_after);
-    array_free(&comparison->routines);
-    free(comparison->routine_of[BEFORE]);
-    free(comparison->routine_of[AFTER]);
+    array_free(&comparison->matches);
+    free(comparison->match_of[BEFORE]);
+    free(comparison->match_of[AFTER]);
 }
 
-const char *routine_short_name(const Comparison *comparison, Id routine) {
-    Side side = routine_side(comparison, routine);
-    return short_name(comparison->side[side]->names,
-                      comparison->routines.at[routine].function[side]);
+const char *match_short_name(const Comparison *comparison, Id match) {
+    Side side = match_side(comparison, match);
+    return short_name(comparison->side[side]->names, comparison->matches.at[match].function[side]);
 }

@@ -10,29 +10,26 @@ typedef enum { BEFORE, AFTER, SIDES } Side;
 /* A function that is in either profile or both. */
 typedef struct {
     Id function[SIDES]; /* NONE where that profile lacks it */
-} Routine;
+} FunctionMatch;
 
 typedef struct {
     const Report *side[SIDES]; /* same options, output, event and filters */
     Cost total[SIDES];         /* selected */
     Id *file_after;            /* for each file before, or NONE */
-    ARRAY(Routine) routines;
-    Id *routine_of[SIDES]; /* for each function */
+    ARRAY(FunctionMatch) matches;
+    Id *match_of[SIDES]; /* for each function */
 } Comparison;
-
-/* Writes a comparison to side[AFTER]->out. */
-typedef void ComparisonView(const Comparison *comparison);
 
 /* Both reports must outlive the comparison. */
 Comparison comparison_new(const Report *before, const Report *after);
 void comparison_free(Comparison *comparison);
 
-/* The side from which to name a routine: after, unless it is gone. */
-static inline Side routine_side(const Comparison *comparison, Id routine) {
-    return comparison->routines.at[routine].function[AFTER] == NONE ? BEFORE : AFTER;
+/* The side from which to name a match: after, unless it is gone. */
+static inline Side match_side(const Comparison *comparison, Id match) {
+    return comparison->matches.at[match].function[AFTER] == NONE ? BEFORE : AFTER;
 }
 
-const char *routine_short_name(const Comparison *comparison, Id routine);
+const char *match_short_name(const Comparison *comparison, Id match);
 
 /* The size of a change, whatever its sign. */
 static inline Cost change_size(const Cost cost[SIDES]) {

@@ -6,21 +6,21 @@ static int by_change(const void *left, const void *right, void *unused) {
     (void)unused;
     const FunctionChange *a = left, *b = right;
     int order = change_order(a->self, b->self);
-    return order ? order : ORDER(a->routine, b->routine);
+    return order ? order : ORDER(a->match, b->match);
 }
 
 FunctionChanges function_changes(const Comparison *comparison) {
     FunctionChanges changes = {0};
-    Id *row_of = allocate_ids(comparison->routines.count);
+    Id *row_of = allocate_ids(comparison->matches.count);
     for (Side side = BEFORE; side < SIDES; side++) {
-        FunctionCosts costs = function_costs(comparison->side[side]->profile);
+        FunctionCosts costs = function_costs(comparison->side[side]->selection);
         array_each(cost, &costs) {
-            Id routine = comparison->routine_of[side][cost->function];
-            if (row_of[routine] == NONE) {
-                row_of[routine] = (Id)changes.count;
-                array_push(&changes, (FunctionChange){.routine = routine});
+            Id match = comparison->match_of[side][cost->function];
+            if (row_of[match] == NONE) {
+                row_of[match] = (Id)changes.count;
+                array_push(&changes, (FunctionChange){.match = match});
             }
-            FunctionChange *change = &changes.at[row_of[routine]];
+            FunctionChange *change = &changes.at[row_of[match]];
             change->self[side] = cost->self;
             change->inclusive[side] = cost->inclusive;
             change->calls[side] = cost->calls;

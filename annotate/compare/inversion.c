@@ -19,7 +19,7 @@ typedef struct {
     StackWeight *weigh;
     Climber *climbers;
     ARRAY(Group) groups;
-    Id *group_of; /* per routine, while one group is split */
+    Id *group_of; /* per match, while one group is split */
 } Inverter;
 
 static void join(Inverter *inverter, Id group_id, Id climber) {
@@ -39,9 +39,9 @@ static void climb(Inverter *inverter, Id from, Id climber) {
             node->self[side] += inverter->top_down[climber].self[side];
         return;
     }
-    Id *group = &inverter->group_of[frame->routine];
+    Id *group = &inverter->group_of[frame->match];
     if (*group == NONE) {
-        Group fresh = {{frame->routine, from, node->depth + 1, .inlined = true}, NONE};
+        Group fresh = {{frame->match, from, node->depth + 1, .inlined = true}, NONE};
         *group = (Id)inverter->groups.count;
         array_push(&inverter->groups, fresh);
     }
@@ -58,7 +58,7 @@ static void split(Inverter *inverter, Id group, Cost least) {
     }
     for (size_t i = kept; i < inverter->groups.count; i++) {
         Group part = inverter->groups.at[i];
-        inverter->group_of[part.node.routine] = NONE;
+        inverter->group_of[part.node.match] = NONE;
         if (part.node.weight >= least) inverter->groups.at[kept++] = part;
     }
     inverter->groups.count = kept;
@@ -67,8 +67,8 @@ static void split(Inverter *inverter, Id group, Cost least) {
 TreeChanges inverted_changes(const Comparison *comparison, const TreeChanges *top_down,
                              StackWeight *weigh, Cost least) {
     Inverter inverter = {top_down->at, weigh, allocate(top_down->count, sizeof(Climber)),
-                         .group_of = allocate_ids(comparison->routines.count)};
-    array_push(&inverter.groups, (Group){{.routine = NONE, .parent = NONE}, NONE});
+                         .group_of = allocate_ids(comparison->matches.count)};
+    array_push(&inverter.groups, (Group){{.match = NONE, .parent = NONE}, NONE});
     for (Id id = 0; id < top_down->count; id++) {
         inverter.climbers[id].frame = id;
         if (top_down->at[id].self[BEFORE] || top_down->at[id].self[AFTER]) join(&inverter, 0, id);

@@ -8,7 +8,7 @@
 typedef struct {
     Line place;
     Line counterpart; /* what the text says it is on the other side; the file may be NONE */
-    Id routine;
+    Id match;
     Cost own, inclusive;
     Key text;      /* NO_KEY where unknown */
     bool aligned;  /* its file's text is known on both sides */
@@ -42,12 +42,12 @@ static int by_place(const void *left, const void *right, void *unused) {
 /* Returns the cost of start-up and runtime. */
 static Cost collect_rows(Matcher *matcher, Side side) {
     const Report *report = matcher->comparison->side[side];
-    LineCosts costs = line_costs(report->profile, LINES_WHOLE);
+    LineCosts costs = line_costs(report->selection, LINES_WHOLE);
     array_each(cost, &costs.rows) {
         if (!cost->own) continue;
         Row row = {.place = report->profile->lines.at[cost->line],
                    .counterpart.file = NONE,
-                   .routine = matcher->comparison->routine_of[side][cost->function],
+                   .match = matcher->comparison->match_of[side][cost->function],
                    .own = cost->own,
                    .inclusive = cost->inclusive};
         if (text_as_built(report, row.place.file))
@@ -74,7 +74,7 @@ static void align_files(Matcher *matcher) {
     const Profile *before = comparison->side[BEFORE]->profile;
     for (Id id = 0; id < before->files.count; id++) {
         const Id file[SIDES] = {id, comparison->file_after[id]};
-        if (!before->files.at[id].mine || file[AFTER] == NONE) continue;
+        if (!comparison->side[BEFORE]->selection->own_files[id] || file[AFTER] == NONE) continue;
         const Strings *old = text_as_built(comparison->side[BEFORE], file[BEFORE]);
         const Strings *new = text_as_built(comparison->side[AFTER], file[AFTER]);
         if (!old || !new) continue;
@@ -100,9 +100,9 @@ static Key aligned_place(const void *data, Side side, Id item) {
     return key_of_place(side == AFTER ? row->place : row->counterpart);
 }
 
-static Key text_and_routine(const void *data, Side side, Id item) {
+static Key text_and_function(const void *data, Side side, Id item) {
     const Row *row = row_at(data, side, item);
-    return key_with(row->text, row->routine);
+    return key_with(row->text, row->match);
 }
 
 static Key text_and_cost(const void *data, Side side, Id item) {
@@ -110,40 +110,40 @@ static Key text_and_cost(const void *data, Side side, Id item) {
     return key_with(row->text, row->own);
 }
 
-static Key text_routine_and_cost(const void *data, Side side, Id item) {
-    return key_with(text_and_routine(data, side, item), row_at(data, side, item)->own);
+static Key text_function_and_cost(const void *data, Side side, Id item) {
+    return key_with(text_and_function(data, side, item), row_at(data, side, item)->own);
 }
 
 /* Guesses are only for lines about which the text says nothing. */
-static Key routine_if_unaligned(const Row *row) {
-    return row->aligned ? NO_KEY : key_with(1, row->routine);
+static Key function_if_unaligned(const Row *row) {
+    return row->aligned ? NO_KEY : key_with(1, row->match);
 }
 
-static Key routine_and_cost(const void *data, Side side, Id item) {
+static Key function_and_cost(const void *data, Side side, Id item) {
     const Row *row = row_at(data, side, item);
-    return key_with(routine_if_unaligned(row), row->own);
+    return key_with(function_if_unaligned(row), row->own);
 }
 
-static Key place_in_routine(const void *data, Side side, Id item) {
+static Key place_in_function(const void *data, Side side, Id item) {
     const Comparison *comparison = ((const Matcher *)data)->comparison;
     const Profile *profile = comparison->side[side]->profile;
     const Row *row = row_at(data, side, item);
-    Id function = comparison->routines.at[row->routine].function[side];
+    Id function = comparison->matches.at[row->match].function[side];
     uint32_t start = profile->lines.at[profile->functions.at[function].line].number;
-    return key_with(routine_if_unaligned(row),
+    return key_with(function_if_unaligned(row),
                     row->place.number ? row->place.number - start : NONE);
 }
 
 static Key place_and_cost(const void *data, Side side, Id item) {
-    return key_with(place_in_routine(data, side, item), row_at(data, side, item)->own);
+    return key_with(place_in_function(data, side, item), row_at(data, side, item)->own);
 }
 
 static Key distance_from_neighbour(const void *data, Side side, Id item) {
     return row_at(data, side, item)->neighbour;
 }
 
-static Key routine_alone(const void *data, Side side, Id item) {
-    return routine_if_unaligned(row_at(data, side, item));
+static Key function_alone(const void *data, Side side, Id item) {
+    return function_if_unaligned(row_at(data, side, item));
 }
 
 static void note_neighbours(Matcher *matcher, Side side, bool downwards) {
@@ -157,9 +157,9 @@ static void note_neighbours(Matcher *matcher, Side side, bool downwards) {
         if (partner != NONE) {
             matched = row;
             pair = side == AFTER ? item : partner;
-        } else if (matched && matched->routine == row->routine) {
+        } else if (matched && matched->match == row->match) {
             uint32_t distance = row->place.number - matched->place.number;
-            row->neighbour = key_with(routine_if_unaligned(row), key_pair(pair, distance));
+            row->neighbour = key_with(function_if_unaligned(row), key_pair(pair, distance));
         }
     }
 }
@@ -172,22 +172,22 @@ static void pair_by_neighbours(Matcher *matcher, bool downwards) {
 static void pair_rows(Matcher *matcher) {
     Pairing *pairing = &matcher->pairing;
     /* First what plainly did not change, in case equal lines misled the alignment. */
-    pair_in_order(pairing, text_routine_and_cost, matcher);
+    pair_in_order(pairing, text_function_and_cost, matcher);
     pair_unique(pairing, aligned_place, matcher);
-    pair_in_order(pairing, text_and_routine, matcher);
+    pair_in_order(pairing, text_and_function, matcher);
     pair_unique(pairing, text_and_cost, matcher);
 
     pair_in_order(pairing, place_and_cost, matcher);
-    pair_in_order(pairing, routine_and_cost, matcher);
+    pair_in_order(pairing, function_and_cost, matcher);
     pair_by_neighbours(matcher, true);
     pair_by_neighbours(matcher, false);
-    pair_unique(pairing, place_in_routine, matcher);
-    pair_unique(pairing, routine_alone, matcher);
+    pair_unique(pairing, place_in_function, matcher);
+    pair_unique(pairing, function_alone, matcher);
 }
 
 static void fill_side(LineChange *change, Side side, const Row *row) {
     change->place[side] = row->place;
-    change->routine = row->routine;
+    change->match = row->match;
     change->own[side] = row->own;
     change->inclusive[side] = row->inclusive;
 }

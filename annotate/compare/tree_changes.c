@@ -2,16 +2,16 @@
 #include "analyse/tree.h"
 #include "compare/changes.h"
 
-static void merge_side(TreeChanges *merged, Map *children, const Tree *tree, const Id *routine_of,
+static void merge_side(TreeChanges *merged, Map *children, const Tree *tree, const Id *match_of,
                        Side side) {
     Id *node_of = allocate(tree->count, sizeof(Id));
     for (Id id = 0; id < tree->count; id++) {
         const TreeNode *node = &tree->at[id];
         if (id > 0) {
-            Id parent = node_of[node->parent], routine = routine_of[node->function];
-            node_of[id] = map_intern(children, key_pair(parent, routine), (Id)merged->count);
+            Id parent = node_of[node->parent], match = match_of[node->function];
+            node_of[id] = map_intern(children, key_pair(parent, match), (Id)merged->count);
             if (node_of[id] == merged->count)
-                array_push(merged, (NodeChange){routine, parent, node->depth, .inlined = true});
+                array_push(merged, (NodeChange){match, parent, node->depth, .inlined = true});
         }
         NodeChange *change = &merged->at[node_of[id]];
         change->self[side] += node->self;
@@ -24,11 +24,11 @@ static void merge_side(TreeChanges *merged, Map *children, const Tree *tree, con
 TreeChanges tree_changes(const Comparison *comparison) {
     TreeChanges merged = {0};
     Map children = {0};
-    array_push(&merged, (NodeChange){.routine = NONE, .parent = NONE});
+    array_push(&merged, (NodeChange){.match = NONE, .parent = NONE});
     for (Side side = BEFORE; side < SIDES; side++) {
         /* Whole, since a node that only one side had pruned would look added or removed. */
-        Tree tree = tree_build(comparison->side[side]->profile, (TreeShape){0});
-        merge_side(&merged, &children, &tree, comparison->routine_of[side], side);
+        Tree tree = tree_build(comparison->side[side]->selection, (TreeShape){0});
+        merge_side(&merged, &children, &tree, comparison->match_of[side], side);
         array_free(&tree);
     }
     map_free(&children);
@@ -36,10 +36,10 @@ TreeChanges tree_changes(const Comparison *comparison) {
 }
 
 static bool is_library(const Comparison *comparison, const NodeChange *node) {
-    if (node->routine == NONE) return false;
-    Side side = routine_side(comparison, node->routine);
-    Id function = comparison->routines.at[node->routine].function[side];
-    return !comparison->side[side]->profile->functions.at[function].mine;
+    if (node->match == NONE) return false;
+    Side side = match_side(comparison, node->match);
+    Id function = comparison->matches.at[node->match].function[side];
+    return !comparison->side[side]->selection->mine[function];
 }
 
 static bool is_worth_showing(const Comparison *comparison, const TreeChanges *tree, Id id,

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "compare/verdict.h"
 
-#include "analyse/caveats.h"
 #include "compare/changes.h"
+#include "report/warnings.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -49,8 +49,7 @@ static int name_lines(const Comparison *comparison, FILE *out) {
         if (named == CULPRITS || !is_culprit(comparison, line->own)) continue;
         char *place = line_change_place(comparison, line);
         fprintf(out, "%s%s in %s (%s)", named++ ? ", " : "", place,
-                routine_short_name(comparison, line->routine),
-                signed_cost(comparison, line->own).text);
+                match_short_name(comparison, line->match), signed_cost(comparison, line->own).text);
         free(place);
     }
     array_free(&lines.rows);
@@ -65,8 +64,7 @@ static void name_functions(const Comparison *comparison, FILE *out) {
         if (named == CULPRITS || self[AFTER] <= self[BEFORE]) continue;
         if (named && !is_culprit(comparison, self)) break;
         fprintf(out, "%s%s (%s)", named++ ? ", " : "",
-                routine_short_name(comparison, function->routine),
-                signed_cost(comparison, self).text);
+                match_short_name(comparison, function->match), signed_cost(comparison, self).text);
     }
     array_free(&functions);
 }
@@ -79,8 +77,7 @@ char *gate_sentence(const Comparison *comparison) {
     FILE *out = open_memstream(&sentence, &length);
     if (!out) fail("out of memory");
     fprintf(out, "%s: %s%s changed by %s, %s the limit of +%g%%.", failed ? "FAILED" : "Passed",
-            selected_event(report->profile)->name,
-            report->options->filters.focus.count ? " in focus" : "",
+            report->selection->event->name, report->options->filters.focus.count ? " in focus" : "",
             signed_share(comparison, comparison->total).text, failed ? "above" : "within",
             report->options->fail_above);
     if (failed) {
@@ -100,22 +97,20 @@ static const Object *vanished_object(const Profile *profile) {
     return NULL;
 }
 
-Strings comparison_caveats(const Comparison *comparison, Arena *arena) {
+Sentences comparison_warnings(const Comparison *comparison) {
     static const char *const labels[SIDES] = {"Before", "After"};
-    Strings sentences = {0};
+    Sentences warnings = {0};
     for (Side side = BEFORE; side < SIDES; side++) {
-        const Profile *profile = comparison->side[side]->profile;
-        Caveats caveats = profile_caveats(profile);
-        for (size_t i = 0; i < caveats.count; i++)
-            array_push(&sentences, arena_format(arena, "%s: %s", labels[side], caveats.text[i]));
-        const Object *object = vanished_object(profile);
+        Sentences caveats = report_warnings(comparison->side[side], WARN_OF_FIGURES);
+        array_each(caveat, &caveats) add_sentence(&warnings, "%s: %s", labels[side], *caveat);
+        sentences_free(&caveats);
+        const Object *object = vanished_object(comparison->side[side]->profile);
         if (object)
-            array_push(&sentences,
-                       arena_format(arena,
-                                    "%s: %s was rebuilt or removed, so inlined frames are missing "
-                                    "and rows may differ for that reason alone. Record with "
-                                    "flamegrind, or --seal a profile before rebuilding.",
-                                    labels[side], base_name(object->path)));
+            add_sentence(&warnings,
+                         "%s: %s was rebuilt or removed, so inlined frames are missing "
+                         "and rows may differ for that reason alone. Record with "
+                         "flamegrind, or --seal a profile before rebuilding.",
+                         labels[side], base_name(object->path));
     }
-    return sentences;
+    return warnings;
 }

@@ -11,8 +11,9 @@ bool limit_passed(const Comparison *comparison);
 /* The gate's sentence, naming what grew if it failed. The caller frees it. */
 char *gate_sentence(const Comparison *comparison);
 
-/* Both profiles' caveats, and reasons why they may not be alike. The sentences go in `arena`. */
-Strings comparison_caveats(const Comparison *comparison, Arena *arena);
+/* Both profiles' caveats, and reasons why they may not be alike. Every view of a comparison
+ * gives them. Free them with sentences_free(). */
+Sentences comparison_warnings(const Comparison *comparison);
 
 /* +1,234 or -12.3 ms, in the selected event's unit. */
 Numeral signed_cost(const Comparison *comparison, const Cost cost[SIDES]);

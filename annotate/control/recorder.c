@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "control/recorder.h"
 
-#include "cli/load.h"
 #include "control/channel.h"
-#include "util/text.h"
-#include "views/pictures.h"
+#include "report/load.h"
+#include "util/json.h"
+#include "views/view.h"
 
-#include <sys/mman.h>
-#include <sys/wait.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 static char *take_error(Answer *answer) {
@@ -47,46 +48,39 @@ char *recorder_stop(Recorder *recorder) {
 }
 
 void recorder_write_state(const Recorder *recorder, const char *error, FILE *out) {
-    bool ended = run_has_ended(&recorder->run);
-    fprintf(out, "{\"pid\":%d,\"ended\":%s,\"recording\":%s,\"command\":", recorder->run.pid,
-            ended ? "true" : "false", recorder->recording ? "true" : "false");
-    text_put_json(out, recorder->run.command);
-    fputs(",\"error\":", out);
-    text_put_json(out, error);
-    fputs(",\"stretches\":[", out);
-    array_each(path, &recorder->stretches) {
-        if (path != recorder->stretches.at) fputc(',', out);
-        text_put_json(out, *path);
-    }
-    fputs("]}\n", out);
+    Json json = {.out = out};
+    json_object(&json, NULL);
+    json_signed(&json, "pid", recorder->run.pid);
+    json_flag(&json, "ended", run_has_ended(&recorder->run));
+    json_flag(&json, "recording", recorder->recording);
+    json_text(&json, "command", recorder->run.command);
+    json_text(&json, "error", error);
+    json_array(&json, "stretches");
+    array_each(path, &recorder->stretches) json_text(&json, NULL, *path);
+    json_end(&json);
+    json_end(&json);
 }
 
-_Noreturn static void render(const Recorder *recorder, size_t stretch, int fd) {
-    Options options = *recorder->options;
-    options.view = view_named("html");
-    Profile *profile = load_profiles(&(Strings){&recorder->stretches.at[stretch], 1, 1}, &options);
-    FILE *out = fdopen(fd, "w");
-    if (!out) fail("out of memory");
-    Report report = report_new(profile, &options, out);
-    int status = view_html(&report);
-    _exit(fclose(out) == 0 ? status : EXIT_BAD_INPUT);
+static bool write_page(const Recorder *recorder, size_t stretch, FILE *out, Error *error) {
+    const ReportOptions *options = &recorder->options->report;
+    const Profile *profile =
+        load_profiles(&(Strings){&recorder->stretches.at[stretch], 1, 1}, options, error);
+    if (!profile) return false;
+    Report *report = report_new(profile, options, out, error);
+    bool written = report && view_html(report);
+    report_free(report);
+    profile_free(profile);
+    return written;
 }
 
-// In a child, because a bad profile ends the process that reads it.
 bool recorder_render(const Recorder *recorder, size_t stretch, int fd) {
-    int messages = memfd_create("messages", MFD_CLOEXEC), status = -1;
-    pid_t child = fork();
-    if (child == 0) {
-        dup2(messages, STDERR_FILENO);
-        render(recorder, stretch, fd);
-    }
-    if (child > 0) waitpid(child, &status, 0);
-    if (status != 0 && ftruncate(fd, 0) == 0) {
-        char text[2000] = "";
-        if (pread(messages, text, sizeof text - 1, 0) < 0) text[0] = '\0';
-        lseek(fd, 0, SEEK_SET);
-        dprintf(fd, "This recording cannot be shown.\n%s", text);
-    }
-    close(messages);
-    return status == 0;
+    Error error;
+    int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    FILE *out = copy < 0 ? NULL : fdopen(copy, "w");
+    bool written = out && write_page(recorder, stretch, out, &error);
+    if (!out || fclose(out) != 0)
+        written = refuse(&error, "cannot write the page: %s", strerror(errno));
+    if (!written && ftruncate(fd, 0) == 0 && lseek(fd, 0, SEEK_SET) == 0)
+        dprintf(fd, "This recording cannot be shown.\n%s\n", error.text);
+    return written;
 }

@@ -77,10 +77,10 @@ static void take_option(Request *request, int letter, const char *word) {
         request->options.open = true;
         break;
     case 'm':
-        array_push(&request->options.filters.mine, optarg);
+        array_push(&request->options.report.filters.mine, optarg);
         break;
     case 'N':
-        array_push(&request->options.filters.not_mine, optarg);
+        array_push(&request->options.report.filters.not_mine, optarg);
         break;
     case 'h':
         print_help();

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // `top`: the difference between successive snapshots. The run's own costs are left alone.
-#include "cli/load.h"
+#include "cli/present.h"
 #include "control/channel.h"
 #include "control/keys.h"
 #include "control/request.h"
@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 typedef struct {
-    Profile *profile;
-    Report report;
+    const Profile *profile;
+    Report *report;
     Hotspots lines, functions;
     uint64_t at_us;
 } Reading;
@@ -48,18 +48,18 @@ static bool take_reading(Reading *reading, const Run *run, const Options *option
     clock_gettime(CLOCK_MONOTONIC, &now);
     reading->at_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
     const char *path = snapshot_path;
-    reading->profile = load_profiles(&(Strings){&path, 1, 1}, options);
+    reading->profile = load_or_fail(&(Strings){&path, 1, 1}, options);
     unlink(path);
-    reading->report = report_new(reading->profile, options, stdout);
-    reading->lines = line_hotspots(&reading->report);
-    reading->functions = function_hotspots(&reading->report);
+    reading->report = report_or_fail(reading->profile, options, stdout);
+    reading->lines = line_hotspots(reading->report);
+    reading->functions = function_hotspots(reading->report);
     return true;
 }
 
 static void reading_free(Reading *reading) {
     hotspots_free(&reading->lines);
     hotspots_free(&reading->functions);
-    report_free(&reading->report);
+    report_free(reading->report);
     profile_free(reading->profile);
 }
 
@@ -116,9 +116,9 @@ static void print_screen(const Run *run, Reading *before, Reading *now, bool ter
     if (terminal) ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
     size_t room = window.ws_row > FIXED_ROWS + 1 ? (window.ws_row - FIXED_ROWS) / 2 : USUAL_ROOM;
 
-    const Report *report = &now->report;
+    const Report *report = now->report;
     bool zeroed = was_zeroed(before, now);
-    Cost total = now->profile->selected.total - (zeroed ? 0 : before->profile->selected.total);
+    Cost total = now->report->selection->total - (zeroed ? 0 : before->report->selection->total);
     if (terminal) fputs("\033[H\033[J", stdout);
     print_row(report, STYLE_STRONG, "%d  %s", run->pid, run->command);
     char *when = zeroed
@@ -145,7 +145,7 @@ int control_top(const Request *request) {
 
     Reading before, now;
     if (!take_reading(&before, &run, &request->options)) fail("process %d has ended", run.pid);
-    if (terminal) print_row(&before.report, STYLE_FAINT, "Watching %d, %s", run.pid, run.command);
+    if (terminal) print_row(before.report, STYLE_FAINT, "Watching %d, %s", run.pid, run.command);
     for (long shown = 0; !request->count || shown < request->count; shown++) {
         if (!keys_wait(request->interval)) break;
         if (!take_reading(&now, &run, &request->options)) {

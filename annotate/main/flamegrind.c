@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "cli/load.h"
 #include "cli/present.h"
 #include "launch/launch.h"
 #include "os/installation.h"
@@ -29,7 +28,7 @@ static void check_usage(const Options *options) {
              "--sample");
     if (options->attach < 0 && !options->operands.count)
         fail("name a program to profile, as in: flamegrind ./app; --help lists the options");
-    array_each(base, &options->diff) {
+    array_each(base, &options->report.diff) {
         if (access(*base, R_OK)) fail("%s: cannot open it: %s", *base, strerror(errno));
         if (options->out_file && same_file(*base, options->out_file))
             fail("this run would overwrite its base, %s; choose another --flamegrind-out-file",
@@ -40,16 +39,15 @@ static void check_usage(const Options *options) {
 }
 
 static int report(Options *options, const Strings *paths) {
-    static Profile *profile; /* never freed: exiting is quicker */
-    profile = load_unselected(paths, options);
-    write_seals(profile, options->no_seal_source ? NULL : &options->sources);
+    static const Profile *profile; /* never freed: exiting is quicker */
+    profile = load_or_fail(paths, options);
+    write_seals(profile, options->no_seal_source ? NULL : &options->report.sources);
     if (options->quiet && !options->view_chosen) return 0;
     if (isatty(STDERR_FILENO)) fputc('\n', stderr); /* the program may have left a row unfinished */
     if (!options->quiet && paths->count == 1) warning("recorded %s", paths->at[0]);
     if (!options->quiet && paths->count > 1)
         warning("recorded %s and %zu more", paths->at[0], paths->count - 1);
-    select_costs(profile, &options->filters);
-    options->implied_profiles = !options->out_file;
+    options->report.implied_profiles = !options->out_file;
     return present(profile, options, stderr);
 }
 

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "cli/load.h"
 #include "cli/present.h"
 #include "read/runs.h"
 #include "symbolise/write_seal.h"
@@ -19,7 +18,7 @@ static Strings newest_run(const Options *options) {
 }
 
 static int seal(const Profile *profile, const Options *options) {
-    bool whole = write_seals(profile, options->no_seal_source ? NULL : &options->sources);
+    bool whole = write_seals(profile, options->no_seal_source ? NULL : &options->report.sources);
     array_each(object, &profile->objects) {
         if (object->debug != DEBUG_FILE_MISSING && object->debug != DEBUG_FILE_CHANGED) continue;
         warning("%s has %s since the run, so the seal lacks its frames; name a copy of that build "
@@ -32,18 +31,17 @@ static int seal(const Profile *profile, const Options *options) {
 
 int main(int argc, char **argv) {
     static Options options;
-    static Profile *profile; /* never freed: exiting is quicker */
+    static const Profile *profile; /* never freed: exiting is quicker */
     options = options_parse(COMMAND_ANNOTATE, argc, argv);
-    options.implied_profiles = !options.operands.count;
-    if (options.implied_profiles) {
+    options.report.implied_profiles = !options.operands.count;
+    if (options.report.implied_profiles) {
         array_free(&options.operands);
         options.operands = newest_run(&options);
     }
     check_destination(&options, &options.operands);
-    profile = load_unselected(&options.operands, &options);
+    profile = load_or_fail(&options.operands, &options);
     int status = options.seal ? seal(profile, &options) : 0;
     if (options.seal && !options.view_chosen) return status;
-    select_costs(profile, &options.filters);
     int view_status = present(profile, &options, stdout);
     return status ? status : view_status;
 }

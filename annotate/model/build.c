@@ -81,7 +81,7 @@ Id add_object(Profile *profile, Object object) {
 Id add_event(Profile *profile, const char *name, const char *unit) {
     Id known = find_event(profile, name);
     if (known != NONE) return known;
-    Event event = {.name = add_string(profile, name), .unit = add_string(profile, unit)};
+    Event event = event_described(add_string(profile, name), add_string(profile, unit));
     array_push(&profile->events, event);
     return profile->events.count - 1;
 }

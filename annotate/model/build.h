@@ -4,7 +4,7 @@
 #ifndef FLAMEGRIND_MODEL_BUILD_H
 #define FLAMEGRIND_MODEL_BUILD_H
 
-#include "model/model.h"
+#include "model/profile.h"
 
 /* The profile's own copy; equal strings share one. */
 const char *add_string(Profile *profile, const char *text);

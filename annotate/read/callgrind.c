@@ -35,7 +35,7 @@ struct Callgrind {
 
     Part part;
     uint64_t thread;
-    CallGraph graph;
+    StatedGraph graph;
     Map scopes, codes, blocks, callers, call_rows;
     int position_count, address_position, line_position;
     uint64_t positions[MOST_POSITIONS];
@@ -186,7 +186,7 @@ static int64_t current_offset(const Callgrind *reader) {
 /* The row of the current position's self costs. Lines repeat in Xdebug's files, once per call. */
 static Cost *current_costs(Callgrind *reader) {
     Profile *profile = reader->profile;
-    CallGraph *graph = &reader->graph;
+    StatedGraph *graph = &reader->graph;
     Id frame = current_frame(reader), fresh = graph->costs.count, row = fresh;
     int64_t offset = current_offset(reader);
     if (offset == NO_OFFSET)
@@ -217,7 +217,7 @@ static void read_self_costs(Callgrind *reader) {
 
 static Cost *current_call(Callgrind *reader) {
     Profile *profile = reader->profile;
-    CallGraph *graph = &reader->graph;
+    StatedGraph *graph = &reader->graph;
     Named named = reader->callee;
     if (named.object == NONE) named.object = reader->current.object;
     if (named.file == NONE) named.file = reader->line_file;
@@ -310,7 +310,7 @@ static bool read_specification(Callgrind *reader) {
 
 static void finish_part(Callgrind *reader) {
     Profile *profile = reader->profile;
-    CallGraph *graph = &reader->graph;
+    StatedGraph *graph = &reader->graph;
     if (reader->next == NEXT_CALL)
         cursor_fail(reader->cursor, "the file is cut short: a call has no costs; record it again");
     part_events_finish(&graph->events, profile, reader->cursor);
@@ -434,10 +434,14 @@ bool callgrind_finish(Callgrind *reader) {
                     "the file is cut short: it has no \"%s:\" line; record it again",
                     reader->closing);
     if (any) finish_part(reader);
-    CallGraph *graph = &reader->graph;
+    return any;
+}
+
+void callgrind_free(Callgrind *reader) {
+    StatedGraph *graph = &reader->graph;
     free_each(graph->costs.at, graph->calls.at, graph->cost_amounts.at, graph->call_amounts.at);
     map_free_each(&reader->objects.by_number, &reader->files.by_number, &reader->names.by_number,
-                  &reader->scopes);
+                  &reader->scopes, &reader->codes, &reader->blocks, &reader->callers,
+                  &reader->call_rows);
     free(reader);
-    return any;
 }

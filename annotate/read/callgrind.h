@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_READ_CALLGRIND_H
 #define FLAMEGRIND_READ_CALLGRIND_H
 
-#include "model/model.h"
+#include "model/profile.h"
 #include "read/cursor.h"
 
 typedef struct Callgrind Callgrind;
@@ -17,7 +17,9 @@ void callgrind_read_line(Callgrind *reader);
 /* The lines so far turned out to be the start of one of our own parts. */
 void callgrind_forget_header(Callgrind *reader);
 
-/* Adds what was read to the profile, and frees the reader. False if there was no foreign part. */
+/* Adds what was read to the profile. False if there was no foreign part. */
 bool callgrind_finish(Callgrind *reader);
+
+void callgrind_free(Callgrind *reader);
 
 #endif

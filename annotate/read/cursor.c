@@ -16,32 +16,32 @@
 
 enum { FIRST_CAPACITY = 128 << 10 };
 
-bool cursor_open(Cursor *cursor, const char *path) {
+bool cursor_open(Cursor *cursor, const char *path, Error *error) {
     int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return false;
+    if (file < 0) return refuse(error, "%s: cannot open it: %s", path, strerror(errno));
     struct stat status;
     if (fstat(file, &status) || S_ISDIR(status.st_mode)) {
         close(file);
-        errno = EISDIR;
-        return false;
+        return refuse(error, "%s: cannot open it: %s", path, strerror(EISDIR));
     }
-    *cursor = cursor_over(allocate(FIRST_CAPACITY + 1, 1), 0, path, 1);
+    *cursor = cursor_over(allocate(FIRST_CAPACITY + 1, 1), 0, path, 1, error);
     cursor->capacity = FIRST_CAPACITY;
     cursor->file_size = status.st_size;
     cursor->modified_ns = status.st_mtim.tv_sec * 1000000000ULL + status.st_mtim.tv_nsec;
     cursor->file = gzdopen(file, "rb");
-    if (!cursor->file) fail("%s: out of memory", path);
+    if (!cursor->file) fail("out of memory");
     cursor->compressed = !gzdirect(cursor->file);
     return true;
 }
 
-Cursor cursor_over(char *text, size_t size, const char *path, uint64_t first_line) {
+Cursor cursor_over(char *text, size_t size, const char *path, uint64_t first_line, Error *error) {
     text[size] = '\0';
     return (Cursor){.at = text + size,
                     .end = text + size,
                     .path = path,
                     .line_number = first_line - 1,
                     .terminated = true,
+                    .error = error,
                     .buffer = text,
                     .next = text,
                     .filled = text + size,
@@ -53,14 +53,32 @@ void cursor_close(Cursor *cursor) {
     free(cursor->buffer);
 }
 
+bool cursor_try(Cursor *cursor, void (*parse)(void *data), void *data) {
+    jmp_buf here, *outer = cursor->escape;
+    cursor->escape = &here;
+    if (setjmp(here)) {
+        cursor->escape = outer;
+        return false;
+    }
+    parse(data);
+    cursor->escape = outer;
+    return true;
+}
+
+void cursor_give_up(const Cursor *cursor) {
+    longjmp(*cursor->escape, 1);
+}
+
 static void make_room(Cursor *cursor) {
     size_t kept = cursor->filled - cursor->next;
     cursor->buffer_offset += cursor->next - cursor->buffer;
     memmove(cursor->buffer, cursor->next, kept);
     if (kept == cursor->capacity) {
-        if (kept >= LIMIT_LINE_BYTES)
-            fail("%s:%" PRIu64 ": the line passes the limit of %d MiB; is this a callgrind file?",
-                 cursor->path, cursor->line_number + 1, LIMIT_LINE_BYTES >> 20);
+        if (kept >= LIMIT_LINE_BYTES) {
+            cursor->line_number++;
+            cursor_fail(cursor, "the line passes the limit of %d MiB; is this a callgrind file?",
+                        LIMIT_LINE_BYTES >> 20);
+        }
         cursor->capacity *= 2;
         cursor->buffer = reallocate(cursor->buffer, cursor->capacity + 1, 1);
     }
@@ -79,10 +97,15 @@ static void refill(Cursor *cursor) {
         return;
     }
     gzerror(cursor->file, &error);
-    if (error == Z_ERRNO) fail("%s: cannot read it: %s", cursor->path, strerror(errno));
-    if (error != Z_OK)
-        fail("%s:%" PRIu64 ": the gzip data is %s; copy or record the profile again", cursor->path,
-             cursor->line_number + 1, error == Z_BUF_ERROR ? "cut short" : "damaged");
+    if (error == Z_ERRNO) {
+        refuse(cursor->error, "%s: cannot read it: %s", cursor->path, strerror(errno));
+        cursor_give_up(cursor);
+    }
+    if (error != Z_OK) {
+        cursor->line_number++;
+        cursor_fail(cursor, "the gzip data is %s; copy or record the profile again",
+                    error == Z_BUF_ERROR ? "cut short" : "damaged");
+    }
     gzclose(cursor->file);
     cursor->file = NULL;
 }
@@ -110,7 +133,8 @@ void cursor_fail(const Cursor *cursor, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    fail("%s:%" PRIu64 ": %s", cursor->path, cursor->line_number, cause);
+    refuse(cursor->error, "%s:%" PRIu64 ": %s", cursor->path, cursor->line_number, cause);
+    cursor_give_up(cursor);
 }
 
 void cursor_expected(const Cursor *cursor, const char *what) {

@@ -1,12 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* All parsing goes through this cursor: a file, gzipped or not, a line at a time. It drops a
  * byte-order mark and carriage returns and blanks at the ends of lines. Every failure names the
- * file and the line. */
+ * file and the line.
+ *
+ * A failure leaves the parser at once, by longjmp() to the innermost cursor_try(). So a parser
+ * keeps what it allocates where the caller of cursor_try() can free it:
+ *
+ *     bool parsed = cursor_try(cursor, read_records, &reader);
+ *     array_free(&reader.files);
+ *     if (!parsed) cursor_give_up(cursor);
+ */
 #ifndef FLAMEGRIND_READ_CURSOR_H
 #define FLAMEGRIND_READ_CURSOR_H
 
 #include "util/memory.h"
 
+#include <setjmp.h>
 #include <string.h>
 
 typedef struct {
@@ -17,6 +26,8 @@ typedef struct {
     uint64_t line_offset; /* where the line starts in the uncompressed file */
     bool terminated;      /* the line ended with a newline */
     bool compressed;
+    Error *error;    /* where a failure is described */
+    jmp_buf *escape; /* of the innermost cursor_try() */
 
     struct gzFile_s *file; /* NULL once it has all been read */
     uint64_t file_size, modified_ns, buffer_offset;
@@ -24,13 +35,19 @@ typedef struct {
     size_t capacity;
 } Cursor;
 
-/* `-` is standard input. Returns false, with errno set, if the file cannot be opened. */
-bool cursor_open(Cursor *cursor, const char *path);
+/* `-` is standard input. False if the file cannot be opened. */
+bool cursor_open(Cursor *cursor, const char *path, Error *error);
 
 /* Takes over `text`, a block from allocate() with room for one byte after `size`. */
-Cursor cursor_over(char *text, size_t size, const char *path, uint64_t first_line);
+Cursor cursor_over(char *text, size_t size, const char *path, uint64_t first_line, Error *error);
 
 void cursor_close(Cursor *cursor);
+
+/* Runs a parser. False if it failed. Whatever below can fail must be called within this. */
+bool cursor_try(Cursor *cursor, void (*parse)(void *data), void *data);
+
+/* Fails with the error that has been set. */
+_Noreturn void cursor_give_up(const Cursor *cursor);
 
 /* False at the end of the file. */
 bool cursor_next_line(Cursor *cursor);

@@ -3,6 +3,7 @@
 
 #include "model/build.h"
 #include "read/call_order.h"
+#include "util/search.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -27,7 +28,7 @@ typedef struct {
 
 typedef struct {
     Profile *profile;
-    const CallGraph *graph;
+    const StatedGraph *graph;
     const Cursor *cursor;
     Id root, first_code;
     size_t code_count;
@@ -40,15 +41,7 @@ typedef struct {
 } Estimate;
 
 static const Share *share_at(const Shares *shares, double weight) {
-    size_t low = 0, high = shares->count - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (shares->at[middle].upto > weight)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return &shares->at[low];
+    return &shares->at[rank_among(share, shares->at, shares->count - 1, share->upto <= weight)];
 }
 
 /* Splits an amount among a function's stacks: exactly where it is large, and where it is small at
@@ -106,7 +99,7 @@ static bool goes_back(const Estimate *estimate, const GraphCall *call) {
 
 /* What a function spent beyond what its callers account for ran with no known caller. */
 static void add_uncalled_share(Estimate *estimate, Id code) {
-    const CallGraph *graph = estimate->graph;
+    const StatedGraph *graph = estimate->graph;
     const Shares *shares = &estimate->shares[code - estimate->first_code];
     double spent = 0, called = shares->count ? array_last(shares).upto : 0;
     bool recursive = false;
@@ -124,7 +117,7 @@ static void add_uncalled_share(Estimate *estimate, Id code) {
 }
 
 static void spread_cost(Estimate *estimate, const Shares *shares, Id row) {
-    const CallGraph *graph = estimate->graph;
+    const StatedGraph *graph = estimate->graph;
     const Cost *amounts = graph->cost_amounts.at + row * graph->events.count;
     spread(estimate, shares, (double)amounts[graph->guide]);
     for (size_t i = 0; i < graph->events.count; i++) {
@@ -158,7 +151,7 @@ static void spread_call(Estimate *estimate, const Shares *shares, Id row) {
 }
 
 static void state_calls(const Estimate *estimate) {
-    const CallGraph *graph = estimate->graph;
+    const StatedGraph *graph = estimate->graph;
     const Cost *amount = graph->call_amounts.at;
     array_each(call, &graph->calls) {
         for (size_t i = 0; i < graph->events.count; i++) {
@@ -170,7 +163,7 @@ static void state_calls(const Estimate *estimate) {
 
 /* The graph's code is the run of the profile's that starts at its lowest number. */
 static void index_graph(Estimate *estimate) {
-    const CallGraph *graph = estimate->graph;
+    const StatedGraph *graph = estimate->graph;
     Id first = NONE, last = 0;
     Arcs arcs = {0}, owners = {0};
     array_each(cost, &graph->costs) array_push(&owners, (Arc){cost->code, cost->code});
@@ -197,7 +190,20 @@ static void index_graph(Estimate *estimate) {
     array_free(&owners);
 }
 
-void estimate_stacks(Profile *profile, const CallGraph *graph, Id root, const Cursor *cursor) {
+static void spread_all(void *data) {
+    Estimate *estimate = data;
+    for (size_t i = 0; i < estimate->code_count; i++) {
+        Id node = estimate->order.nodes[i];
+        add_uncalled_share(estimate, estimate->first_code + node);
+        each_member(row, &estimate->costs, node)
+            spread_cost(estimate, &estimate->shares[node], *row);
+        each_member(row, &estimate->calls, node)
+            spread_call(estimate, &estimate->shares[node], *row);
+    }
+    state_calls(estimate);
+}
+
+void estimate_stacks(Profile *profile, const StatedGraph *graph, Id root, Cursor *cursor) {
     if (!graph->costs.count && !graph->calls.count) return;
     Estimate estimate = {.profile = profile,
                          .graph = graph,
@@ -206,15 +212,7 @@ void estimate_stacks(Profile *profile, const CallGraph *graph, Id root, const Cu
                          .grain = fmax(GRAIN * (double)graph->events.sums[graph->guide], 0.5)};
     index_graph(&estimate);
     estimate.shares = allocate(estimate.code_count, sizeof *estimate.shares);
-    for (size_t i = 0; i < estimate.code_count; i++) {
-        Id node = estimate.order.nodes[i];
-        add_uncalled_share(&estimate, estimate.first_code + node);
-        each_member(row, &estimate.costs, node)
-            spread_cost(&estimate, &estimate.shares[node], *row);
-        each_member(row, &estimate.calls, node)
-            spread_call(&estimate, &estimate.shares[node], *row);
-    }
-    state_calls(&estimate);
+    bool done = cursor_try(cursor, spread_all, &estimate);
     for (size_t i = 0; i < estimate.code_count; i++) array_free(&estimate.shares[i]);
     free(estimate.shares);
     free(estimate.weights);
@@ -222,4 +220,5 @@ void estimate_stacks(Profile *profile, const CallGraph *graph, Id root, const Cu
     groups_free(&estimate.costs);
     groups_free(&estimate.calls);
     call_order_free(&estimate.order);
+    if (!done) cursor_give_up(cursor);
 }

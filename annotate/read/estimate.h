@@ -26,9 +26,9 @@ typedef struct {
     ARRAY(GraphCost) costs;
     ARRAY(GraphCall) calls;
     Amounts cost_amounts, call_amounts;
-} CallGraph;
+} StatedGraph;
 
 /* Adds stacks and tallies below `root`. The cursor is for errors. */
-void estimate_stacks(Profile *profile, const CallGraph *graph, Id root, const Cursor *cursor);
+void estimate_stacks(Profile *profile, const StatedGraph *graph, Id root, Cursor *cursor);
 
 #endif

@@ -24,8 +24,10 @@ void part_events_finish(const PartEvents *events, Profile *profile, const Cursor
         has_first |= events->ids[i] == 0;
     }
     if (!events->count) cursor_fail(cursor, "the part names no event; the file is damaged");
-    if (!has_first)
-        fail("%s: it measures %s and %s measures %s, so they cannot be summed; read each alone",
-             cursor->path, profile->events.at[events->ids[0]].name, profile->inputs.at[0].path,
-             profile->events.at[0].name);
+    if (has_first) return;
+    refuse(cursor->error,
+           "%s: it measures %s and %s measures %s, so they cannot be summed; read each alone",
+           cursor->path, profile->events.at[events->ids[0]].name, profile->inputs.at[0].path,
+           main_event(profile)->name);
+    cursor_give_up(cursor);
 }

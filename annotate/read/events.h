@@ -4,7 +4,7 @@
 #define FLAMEGRIND_READ_EVENTS_H
 
 #include "model/limits.h"
-#include "model/model.h"
+#include "model/profile.h"
 #include "read/cursor.h"
 
 typedef struct {

@@ -411,6 +411,21 @@ static bool read_line(Reader *reader) {
     return true;
 }
 
+static void read_records(void *data) {
+    Reader *reader = data;
+    Cursor *cursor = reader->cursor;
+    do {
+        if (!cursor_next_line(cursor)) cut_short(reader);
+    } while (read_line(reader));
+    if (reader->has_totals && reader->stated_total != reader->events.sums[0])
+        cursor_fail(cursor,
+                    "the costs sum to %" PRIu64 " but \"totals:\" says %" PRIu64
+                    "; the file is damaged",
+                    reader->events.sums[0], reader->stated_total);
+    part_events_finish(&reader->events, reader->profile, cursor);
+    array_push(&reader->profile->parts, reader->part);
+}
+
 void read_part(Profile *profile, Cursor *cursor, Ids *codes) {
     uint64_t version = cursor_number(cursor);
     if (version != FORMAT_VERSION)
@@ -425,16 +440,7 @@ void read_part(Profile *profile, Cursor *cursor, Ids *codes) {
                      .first_block = profile->blocks.count,
                      .gap = NONE};
     array_reserve(&reader.functions, 1);
-    do {
-        if (!cursor_next_line(cursor)) cut_short(&reader);
-    } while (read_line(&reader));
-    if (reader.has_totals && reader.stated_total != reader.events.sums[0])
-        cursor_fail(cursor,
-                    "the costs sum to %" PRIu64 " but \"totals:\" says %" PRIu64
-                    "; the file is damaged",
-                    reader.events.sums[0], reader.stated_total);
-    part_events_finish(&reader.events, profile, cursor);
-    array_push(&profile->parts, reader.part);
+    bool parsed = cursor_try(cursor, read_records, &reader);
     array_each(function, &reader.functions) {
         profile->codes.at[function->code].number = codes->count;
         array_push(codes, function->code);
@@ -442,4 +448,5 @@ void read_part(Profile *profile, Cursor *cursor, Ids *codes) {
     free_each(reader.objects.at, reader.files.at, reader.regions.at, reader.weights.at,
               reader.depths.at, reader.functions.at);
     map_free(&reader.tracks);
+    if (!parsed) cursor_give_up(cursor);
 }

@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_READ_PART_H
 #define FLAMEGRIND_READ_PART_H
 
-#include "model/model.h"
+#include "model/profile.h"
 #include "read/cursor.h"
 
 /* Reads from the version that follows `#:flamegrind` to `#:end`, adding each function to `codes`.

@@ -6,47 +6,60 @@
 #include "read/part.h"
 #include "read/seal.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
-static void read_lines(Profile *profile, Cursor *cursor, const char *guide) {
-    Callgrind *foreign = callgrind_new(profile, cursor, guide);
-    Ids codes = {0};
+typedef struct {
+    Profile *profile;
+    Cursor cursor;
+    Callgrind *foreign;
+    Ids codes;
+} Reading;
+
+static void read_lines(void *data) {
+    Reading *reading = data;
+    Profile *profile = reading->profile;
+    Cursor *cursor = &reading->cursor;
     bool ours = false;
     for (bool more = cursor_next_line(cursor); more;) {
         if (ours && cursor_take(cursor, "#:seal ")) {
-            more = read_seal(profile, cursor, &codes);
+            more = read_seal(profile, cursor, &reading->codes);
             continue;
         }
         if (cursor_take(cursor, "#:flamegrind ")) {
-            read_part(profile, cursor, &codes);
-            callgrind_forget_header(foreign);
+            read_part(profile, cursor, &reading->codes);
+            callgrind_forget_header(reading->foreign);
             ours = true;
         } else {
-            callgrind_read_line(foreign);
+            callgrind_read_line(reading->foreign);
         }
         more = cursor_next_line(cursor);
     }
-    if (!cursor->line_number)
-        fail("%s:1: the file is empty; the run that wrote it may have been killed", cursor->path);
-    array_last(&profile->inputs).foreign = callgrind_finish(foreign);
+    if (!cursor->line_number) {
+        cursor->line_number = 1;
+        cursor_fail(cursor, "the file is empty; the run that wrote it may have been killed");
+    }
+    array_last(&profile->inputs).foreign = callgrind_finish(reading->foreign);
     if (!ours && !array_last(&profile->inputs).foreign)
         cursor_fail(cursor, "not a callgrind file, or cut short: it has no \"events:\" line");
-    array_free(&codes);
 }
 
-static void read_file(Profile *profile, const char *path, const char *guide) {
-    Cursor cursor;
-    if (!cursor_open(&cursor, path)) fail("%s: cannot open it: %s", path, strerror(errno));
+static bool read_file(Profile *profile, const char *path, const char *guide, Error *error) {
+    Reading reading = {.profile = profile};
+    Cursor *cursor = &reading.cursor;
+    if (!cursor_open(cursor, path, error)) return false;
     Input input = {.path = add_string(profile, path),
-                   .size = cursor.file_size,
-                   .modified_ns = cursor.modified_ns,
-                   .whole_size = cursor.file_size,
-                   .compressed = cursor.compressed};
+                   .size = cursor->file_size,
+                   .modified_ns = cursor->modified_ns,
+                   .whole_size = cursor->file_size,
+                   .compressed = cursor->compressed};
     array_push(&profile->inputs, input);
-    read_lines(profile, &cursor, guide);
-    cursor_close(&cursor);
+    reading.foreign = callgrind_new(profile, cursor, guide);
+    bool parsed = cursor_try(cursor, read_lines, &reading);
+    callgrind_free(reading.foreign);
+    array_free(&reading.codes);
+    cursor_close(cursor);
+    return parsed;
 }
 
 static void name_threads(Profile *profile) {
@@ -66,9 +79,13 @@ static void name_threads(Profile *profile) {
     }
 }
 
-Profile *read_profiles(const Strings *paths, const char *guide) {
+Profile *read_profiles(const Strings *paths, const char *guide, Error *error) {
     Profile *profile = profile_new();
-    array_each(path, paths) read_file(profile, *path, guide);
+    array_each(path, paths) {
+        if (read_file(profile, *path, guide, error)) continue;
+        profile_free(profile);
+        return NULL;
+    }
     name_threads(profile);
     finish_tallies(profile);
     return profile;

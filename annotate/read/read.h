@@ -3,10 +3,10 @@
 #ifndef FLAMEGRIND_READ_READ_H
 #define FLAMEGRIND_READ_READ_H
 
-#include "model/model.h"
+#include "model/profile.h"
 
-/* Sums the files, or fails. A foreign file's stacks are estimated from the costs of the event
- * `guide`, or of its first where that is NULL. The result is not yet symbolised. */
-Profile *read_profiles(const Strings *paths, const char *guide);
+/* Sums the files; NULL on bad input. A foreign file's stacks are estimated from the costs of the
+ * event `guide`, or of its first where that is NULL. The result is not yet symbolised. */
+Profile *read_profiles(const Strings *paths, const char *guide, Error *error);
 
 #endif

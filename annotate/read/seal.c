@@ -95,7 +95,8 @@ static void code_record(Seal *seal) {
     }
 }
 
-static void read_records(Seal *seal) {
+static void read_records(void *data) {
+    Seal *seal = data;
     Cursor *cursor = &seal->cursor;
     while (cursor_next_line(cursor)) {
         if (cursor_take(cursor, "#:s-frame ")) {
@@ -115,7 +116,7 @@ static void read_records(Seal *seal) {
         }
     }
     finish_text(seal);
-    free_each(seal->objects.at, seal->files.at, seal->functions.at, seal->frames.at, seal->text.at);
+    array_last(&seal->profile->inputs).sealed = true;
 }
 
 static bool ends_seal(const char *line) {
@@ -124,24 +125,37 @@ static bool ends_seal(const char *line) {
 }
 
 /* The records are held back until the seal is known to be whole. */
-bool read_seal(Profile *profile, Cursor *cursor, const Ids *codes) {
-    bool known = strtol(cursor->at, NULL, 10) == SEAL_VERSION, more;
-    uint64_t start = cursor->line_offset, first_line = cursor->line_number + 1;
-    Bytes records = {0};
-    array_reserve(&records, 1);
-    while ((more = cursor_next_line(cursor)) && !ends_seal(cursor->at)) {
-        append_line(&records, cursor->at, cursor->end - cursor->at);
-        if (records.count > LIMIT_SEAL_BYTES)
+typedef struct {
+    Cursor *cursor;
+    Bytes records;
+    bool more; /* a line follows them */
+} Held;
+
+static void hold_records(void *data) {
+    Held *held = data;
+    Cursor *cursor = held->cursor;
+    while ((held->more = cursor_next_line(cursor)) && !ends_seal(cursor->at)) {
+        append_line(&held->records, cursor->at, cursor->end - cursor->at);
+        if (held->records.count > LIMIT_SEAL_BYTES)
             cursor_fail(cursor, "the seal passes the limit of %d MiB", LIMIT_SEAL_BYTES >> 20);
     }
+}
+
+bool read_seal(Profile *profile, Cursor *cursor, const Ids *codes) {
+    bool known = strtol(cursor->at, NULL, 10) == SEAL_VERSION;
+    uint64_t start = cursor->line_offset, first_line = cursor->line_number + 1;
+    Held held = {.cursor = cursor};
+    array_reserve(&held.records, 1);
+    bool parsed = cursor_try(cursor, hold_records, &held);
     Seal seal = {.profile = profile,
                  .codes = codes,
-                 .cursor = cursor_over(records.at, records.count, cursor->path, first_line)};
-    if (!more) array_last(&profile->inputs).whole_size = start;
-    if (more && known && starts_with(cursor->at, "#:sealed")) {
-        read_records(&seal);
-        array_last(&profile->inputs).sealed = true;
-    }
+                 .cursor = cursor_over(held.records.at, held.records.count, cursor->path,
+                                       first_line, cursor->error)};
+    if (!held.more) array_last(&profile->inputs).whole_size = start;
+    if (parsed && held.more && known && starts_with(cursor->at, "#:sealed"))
+        parsed = cursor_try(&seal.cursor, read_records, &seal);
+    free_each(seal.objects.at, seal.files.at, seal.functions.at, seal.frames.at, seal.text.at);
     cursor_close(&seal.cursor);
-    return more;
+    if (!parsed) cursor_give_up(cursor);
+    return held.more;
 }

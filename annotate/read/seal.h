@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_READ_SEAL_H
 #define FLAMEGRIND_READ_SEAL_H
 
-#include "model/model.h"
+#include "model/profile.h"
 #include "read/cursor.h"
 
 /* The letters of the seal's fields, indexed by DebugState and by Language. */

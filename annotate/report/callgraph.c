@@ -2,6 +2,7 @@
 #include "report/callgraph.h"
 
 #include "analyse/cutoff.h"
+#include <string.h>
 
 enum { USUAL_NODES = 30, PASSING_DISCOUNT = 16, EDGE_DISCOUNT = 2 };
 #define USUAL_PERCENT 0.5
@@ -14,30 +15,30 @@ static Cost passing_importance(const FunctionCost *it, bool inlined, Cost widest
 }
 
 /* The most that one of your functions holds, or no limit where they hold little of the run. */
-static Cost widest_of_mine(const Profile *profile, const FunctionCosts *functions) {
+static Cost widest_of_mine(const Selection *selection, const FunctionCosts *functions) {
     Cost widest = 0;
     array_each(it, functions) {
-        if (profile->functions.at[it->function].mine && it->inclusive > widest)
-            widest = it->inclusive;
+        if (selection->mine[it->function] && it->inclusive > widest) widest = it->inclusive;
     }
-    return widest > profile->selected.total / 2 ? widest : UINT64_MAX;
+    return widest > selection->total / 2 ? widest : UINT64_MAX;
 }
 
 /* Your functions, those that they call and those that do the work count in full. */
-static Cost *importances(const Profile *profile, const FunctionCosts *functions,
+static Cost *importances(const Selection *selection, const FunctionCosts *functions,
                          const CallEdges *edges) {
-    Cost widest = widest_of_mine(profile, functions);
+    const Profile *profile = selection->profile;
+    Cost widest = widest_of_mine(selection, functions);
     Cost *from_mine = allocate(profile->functions.count, sizeof *from_mine);
     bool *inlined = allocate(profile->functions.count, sizeof *inlined);
     array_each(edge, edges) {
-        if (profile->functions.at[edge->caller].mine) from_mine[edge->callee] += edge->cost;
+        if (selection->mine[edge->caller]) from_mine[edge->callee] += edge->cost;
         inlined[edge->callee] |= edge->inlined;
     }
     Cost *importance = allocate(functions->count, sizeof *importance);
     for (size_t i = 0; i < functions->count; i++) {
         const FunctionCost *it = &functions->at[i];
         const Function *function = &profile->functions.at[it->function];
-        Cost most = function->mine || function->kind != FUNCTION_CODE
+        Cost most = selection->mine[it->function] || function->kind != FUNCTION_CODE
                         ? it->inclusive
                         : passing_importance(it, inlined[it->function], widest);
         if (it->self > most) most = it->self;
@@ -51,7 +52,7 @@ static Cost *importances(const Profile *profile, const FunctionCosts *functions,
 /* Keeps the nodes that matter, and returns the functions of the others. */
 static Ids choose_nodes(const Report *report, CallGraph *graph, const CallEdges *edges) {
     FunctionCosts *nodes = &graph->nodes;
-    Cost *importance = importances(report->profile, nodes, edges);
+    Cost *importance = importances(report->selection, nodes, edges);
     Cost least = report_least(report, USUAL_PERCENT);
     Cutoff cutoff =
         cutoff_new(importance, sizeof *importance, nodes->count, report_top(report, USUAL_NODES));
@@ -72,27 +73,33 @@ static Ids choose_nodes(const Report *report, CallGraph *graph, const CallEdges 
 }
 
 /* The calls that remain once `dropped` are hidden, which pass through them with exact costs. */
-static CallEdges edges_without(Profile *profile, const Ids *dropped) {
-    array_each(function, dropped) profile->functions.at[*function].hidden = true;
-    bool was_hiding = profile->selected.hiding;
-    profile->selected.hiding |= dropped->count > 0;
-    CallEdges edges = call_edges(profile, false);
-    profile->selected.hiding = was_hiding;
-    array_each(function, dropped) profile->functions.at[*function].hidden = false;
+static CallEdges edges_without(const Selection *selection, const Ids *dropped) {
+    size_t count = selection->profile->functions.count;
+    Selection narrower = *selection;
+    narrower.hidden =
+        memcpy(allocate(count, sizeof(bool)), selection->hidden, count * sizeof(bool));
+    narrower.hiding |= dropped->count > 0;
+    array_each(function, dropped) narrower.hidden[*function] = true;
+    CallEdges edges = call_edges(&narrower, false);
+    free(narrower.hidden);
     return edges;
 }
 
 CallGraph call_graph_build(const Report *report) {
-    Profile *profile = report->profile;
-    CallGraph graph = {.nodes = function_costs(profile)};
-    CallEdges direct = call_edges(profile, false);
+    const Selection *selection = report->selection;
+    CallGraph graph = {.nodes = function_costs(selection)};
+    CallEdges direct = call_edges(selection, false);
     Ids dropped = choose_nodes(report, &graph, &direct);
-    CallEdges bridged = edges_without(profile, &dropped);
+    CallEdges bridged = edges_without(selection, &dropped);
 
     Map direct_index = {0};
     array_each(edge, &direct)
         map_intern(&direct_index, key_pair(edge->caller, edge->callee), edge - direct.at);
-    enum { ABSENT, UNREACHED, REACHED } *node = allocate(profile->functions.count, sizeof *node);
+    enum {
+        ABSENT,
+        UNREACHED,
+        REACHED
+    } *node = allocate(selection->profile->functions.count, sizeof *node);
     array_each(it, &graph.nodes) node[it->function] = UNREACHED;
     Cost least = report_least(report, USUAL_PERCENT) / EDGE_DISCOUNT;
     array_each(edge, &bridged) {

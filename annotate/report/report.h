@@ -1,26 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a view is given. */
+/* What a view is given: a selection of a profile, its names and sources, and where to write. */
 #ifndef FLAMEGRIND_REPORT_REPORT_H
 #define FLAMEGRIND_REPORT_REPORT_H
 
 #include "analyse/names.h"
-#include "cli/options.h"
+#include "analyse/source.h"
+#include "report/options.h"
 #include "util/number.h"
 
 #include <stdio.h>
 
 typedef struct {
-    Profile *profile; /* selected by options->filters; a view may select again */
-    const Options *options;
+    const Profile *profile;
+    const Selection *selection;
+    const ReportOptions *options;
     Names *names;
     Sources *sources;
     FILE *out; /* the caller opens it, checks it for errors and closes it */
     int width; /* columns */
     bool color;
+    Error *error; /* where a view that gives up says why */
 } Report;
 
-/* Chooses the width and colours that suit `out`. */
-Report report_new(Profile *profile, const Options *options, FILE *out);
+/* Selects by the options' filters, and chooses the width and colours that suit `out`. NULL where a
+ * filter matches nothing. All the arguments must outlive the report. */
+Report *report_new(const Profile *profile, const ReportOptions *options, FILE *out, Error *error);
+
+/* A report of another profile or other filters, written like `model`; or NULL, with its error. */
+Report *report_like(const Report *model, const Profile *profile, const Filters *filters);
+
 void report_free(Report *report);
 
 /* The least cost worth showing: --threshold, else `usual_percent`, of the selected total. */

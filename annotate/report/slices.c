@@ -2,7 +2,7 @@
 #include "report/slices.h"
 
 #include "analyse/stacks.h"
-#include "views/graphics/look.h"
+#include "util/search.h"
 
 #include <inttypes.h>
 
@@ -22,7 +22,7 @@ typedef struct {
 } RegionStart;
 
 typedef struct {
-    const Profile *profile;
+    const Selection *selection;
     Slices slices;
     ARRAY(Enclosing) open;
     Ids latest; /* per depth, the last slice */
@@ -46,13 +46,13 @@ static bool is_above(const Profile *profile, Id ancestor, Id stack) {
 
 /* Finds the stack's frames, and returns the index of the first that is not in `outer` yet. */
 static size_t find_frames(Unfolder *u, Id stack, const Enclosing *outer) {
-    const Profile *profile = u->profile;
-    stack_frames(profile, stack, NONE, &u->frames);
-    if (profile->functions.at[profile->frames.at[u->frames.at[0]].function].hidden)
-        u->frames.count = 0;
+    const Selection *selection = u->selection;
+    const Profile *profile = selection->profile;
+    stack_frames(selection, stack, NONE, &u->frames);
+    if (selection->hidden[profile->frames.at[u->frames.at[0]].function]) u->frames.count = 0;
     if (is_above(profile, outer->stack, stack)) return outer->frame_count;
     bool adds_frame = u->frames.count && profile->stacks.at[stack].entered != ENTERED_CONTINUING &&
-                      !profile->functions.at[stack_function(profile, stack)].hidden;
+                      !selection->hidden[stack_function(profile, stack)];
     return u->frames.count - adds_frame;
 }
 
@@ -64,7 +64,7 @@ static int start_order(const void *left, const void *right, void *unused) {
 }
 
 static void list_region_starts(Unfolder *u) {
-    const Profile *profile = u->profile;
+    const Profile *profile = u->selection->profile;
     array_each(period, &profile->timeline.periods) {
         Id function = profile->codes.at[profile->regions.at[period->region].code].function;
         array_push(&u->region_starts, (RegionStart){period->thread, function, period->start});
@@ -74,16 +74,9 @@ static void list_region_starts(Unfolder *u) {
 
 /* Whether the region's latest run, at the time `now`, began before `since`. */
 static bool has_run_since(const Unfolder *u, RegionStart now, uint64_t since) {
-    size_t low = 0, high = u->region_starts.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (start_order(&u->region_starts.at[middle], &now, NULL) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0) return false;
-    const RegionStart *run = &u->region_starts.at[low - 1];
+    size_t begun = array_rank(start, &u->region_starts, start_order(start, &now, NULL) <= 0);
+    if (begun == 0) return false;
+    const RegionStart *run = &u->region_starts.at[begun - 1];
     return run->thread == now.thread && run->function == now.function && run->clock < since;
 }
 
@@ -92,8 +85,8 @@ static bool has_run_since(const Unfolder *u, RegionStart now, uint64_t since) {
 static size_t frames_going_on(const Unfolder *u, const Span *span, size_t first, uint64_t since) {
     if (span->joined && span->start == since) return u->frames.count;
     for (size_t end = u->frames.count; end > first; end--) {
-        Id function = u->profile->frames.at[u->frames.at[end - 1]].function;
-        if (u->profile->functions.at[function].kind == FUNCTION_REGION &&
+        Id function = u->selection->profile->frames.at[u->frames.at[end - 1]].function;
+        if (u->selection->profile->functions.at[function].kind == FUNCTION_REGION &&
             has_run_since(u, (RegionStart){span->thread, function, span->start}, since))
             return end;
     }
@@ -124,7 +117,7 @@ static void unfold(Unfolder *u, const Span *span) {
     size_t first = find_frames(u, span->stack, outer);
     size_t going_on = frames_going_on(u, span, first, outer->last_end);
     for (size_t i = first; i < u->frames.count; i++, slice.depth++) {
-        const Frame *frame = &u->profile->frames.at[u->frames.at[i]];
+        const Frame *frame = &u->selection->profile->frames.at[u->frames.at[i]];
         slice.function = frame->function;
         slice.inlined = frame->depth > 0;
         if (i < going_on && slice.depth < outer->joinable && extend_latest(u, slice)) continue;
@@ -142,11 +135,11 @@ Slices timeline_slices(const Report *report) {
     Ids order = {0};
     for (Id i = 0; i < profile->timeline.spans.count; i++)
         if (spans[i].length && thread_is_shown(report, spans[i].thread) &&
-            profile->selected.counted[spans[i].stack])
+            report->selection->counted[spans[i].stack])
             array_push(&order, i);
     array_sort(&order, outer_first, spans);
 
-    Unfolder u = {.profile = profile};
+    Unfolder u = {.selection = report->selection};
     list_region_starts(&u);
     for (size_t i = 0; i < order.count; i++) {
         if (i == 0 || spans[order.at[i]].thread != spans[order.at[i - 1]].thread) {
@@ -164,7 +157,7 @@ Slices timeline_slices(const Report *report) {
 }
 
 bool thread_is_shown(const Report *report, Id thread) {
-    uint64_t wanted = report->options->filters.thread;
+    uint64_t wanted = report->selection->thread;
     return !wanted || report->profile->threads.at[thread].number == wanted;
 }
 
@@ -178,8 +171,7 @@ char *thread_title(const Profile *profile, Id thread) {
 }
 
 char *timeline_note(const Profile *profile, uint64_t resolution) {
-    const Event *event = &profile->events.at[0];
-    bool timed = event_is_time(event);
+    bool timed = timeline_is_timed(profile);
     const char *clock = timed ? "The clock is wall time."
                               : "Each thread's clock counts its instructions, from its creator's "
                                 "reading.";

@@ -23,6 +23,11 @@ bool thread_is_shown(const Report *report, Id thread);
 /* Such as "thread 2: worker". The caller frees it. */
 char *thread_title(const Profile *profile, Id thread);
 
+/* Whether the clock is wall time, in microseconds. If not, it counts instructions. */
+static inline bool timeline_is_timed(const Profile *profile) {
+    return main_event(profile)->measures == MEASURES_TIME;
+}
+
 /* A sentence on the clock and on calls shorter than `resolution`. The caller frees it. */
 char *timeline_note(const Profile *profile, uint64_t resolution);
 

@@ -47,7 +47,7 @@ static void configure(Session *session, const Options *options) {
     *target = (Target){&session->recording, (uint64_t)(SECOND / frequency),
                        .with_children = options->sample};
     session->recording =
-        (Recording){.code = code_table_new(&options->debug_directories), .timeline = true};
+        (Recording){.code = code_table_new(&options->report.debug_directories), .timeline = true};
     session->recording.resolution_us = target->period_ns / 1000;
     array_each(word, &options->tool_options) {
         if (is_switch(*word, "--timeline", &session->recording.timeline)) continue;

@@ -2,6 +2,7 @@
 #include "symbolise/debug_info.h"
 
 #include "util/path.h"
+#include "util/search.h"
 #include "util/text.h"
 
 #include <dwarf.h>
@@ -55,15 +56,8 @@ static int by_address(const void *a, const void *b, void *unused) {
 }
 
 static Range *range_at(const Ranges *ranges, uint64_t address) {
-    size_t low = 0, high = ranges->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (ranges->at[middle].low <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low && address < ranges->at[low - 1].high ? &ranges->at[low - 1] : NULL;
+    size_t begun = array_rank(range, ranges, range->low <= address);
+    return begun && address < ranges->at[begun - 1].high ? &ranges->at[begun - 1] : NULL;
 }
 
 /* The units' own ranges are used, since clang writes no .debug_aranges. */
@@ -194,15 +188,8 @@ SourceLine debug_info_position(DebugInfo *info, Dwarf_Die *entry, bool of_call) 
 }
 
 static Id scope_around(const Unit *unit, const Dwarf_Die *entry) {
-    size_t low = 0, high = unit->scopes.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if ((char *)unit->scopes.at[middle].entry.addr < (char *)entry->addr)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    Id scope = low - 1;
+    Id scope =
+        array_rank(other, &unit->scopes, (char *)other->entry.addr < (char *)entry->addr) - 1;
     while (scope != NONE && unit->scopes.at[scope].end &&
            unit->scopes.at[scope].end <= (char *)entry->addr)
         scope = unit->scopes.at[scope].parent;

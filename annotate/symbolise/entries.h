@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_SYMBOLISE_ENTRIES_H
 #define FLAMEGRIND_SYMBOLISE_ENTRIES_H
 
-#include "model/model.h"
+#include "model/profile.h"
 
 #include <elfutils/libdw.h>
 

@@ -6,6 +6,7 @@
 #include "model/limits.h"
 #include "symbolise/entries.h"
 #include "util/progress.h"
+#include "util/search.h"
 #include "util/text.h"
 
 #include <dwarf.h>
@@ -107,15 +108,7 @@ static void name_code(Placer *placer, Id id) {
 }
 
 static size_t first_offset_from(const Placer *placer, uint64_t address) {
-    size_t low = 0, high = placer->offsets.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (placer->offsets.at[middle] < (int64_t)(address - placer->address))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return array_rank(offset, &placer->offsets, *offset < (int64_t)(address - placer->address));
 }
 
 /* False where none of the scope's code ran. */

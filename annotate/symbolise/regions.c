@@ -24,7 +24,7 @@ static Id *find_common_frames(const Profile *profile) {
     Id *common = allocate_ids(profile->stacks.count);
     for (Id id = profile->stacks.count; id--;) {
         if (profile->stacks.at[id].entered == ENTERED_CONTINUING)
-            each_tally(tally, &profile->events.at[0].costs, id)
+            each_tally(tally, &main_event(profile)->costs, id)
                 each_piece(piece, profile, tally->block)
                     include(profile, &common[id], piece->frame);
         if (profile->stacks.at[id].parent != NONE) pass_up(profile, common, id);

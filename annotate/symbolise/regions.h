@@ -4,7 +4,7 @@
 #ifndef FLAMEGRIND_SYMBOLISE_REGIONS_H
 #define FLAMEGRIND_SYMBOLISE_REGIONS_H
 
-#include "model/model.h"
+#include "model/profile.h"
 
 void place_regions(Profile *profile);
 

@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_SYMBOLISE_SOURCE_FILES_H
 #define FLAMEGRIND_SYMBOLISE_SOURCE_FILES_H
 
-#include "model/model.h"
+#include "model/profile.h"
 
 typedef struct {
     Strings directories; /* --source-dir */

@@ -7,6 +7,7 @@
 #include "symbolise/inlines.h"
 #include "symbolise/regions.h"
 #include "util/graph.h"
+#include "util/search.h"
 
 typedef struct {
     const Profile *profile;
@@ -81,15 +82,11 @@ static void read_dwarf(Profile *profile, const Strings *directories) {
 
 /* The place that holds the offset, or NULL. */
 static const Place *place_at(const Profile *profile, const Code *code, int64_t offset) {
-    size_t low = 0, high = offset == NO_OFFSET ? 0 : code->place_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (profile->places.at[code->first_place + middle].offset <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? &profile->places.at[code->first_place + low - 1] : NULL;
+    size_t begun = offset == NO_OFFSET || !code->place_count
+                       ? 0
+                       : rank_among(place, profile->places.at + code->first_place,
+                                    code->place_count, place->offset <= offset);
+    return begun ? &profile->places.at[code->first_place + begun - 1] : NULL;
 }
 
 static Id frame_at(const Profile *profile, Id code, int64_t offset) {

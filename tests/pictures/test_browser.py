@@ -193,7 +193,7 @@ class Tables(PictureCase):
 
     def test_loops_of_a_real_program(self):
         self.show("app.html", profile_inlined(self), fragment="#view=loops")
-        stir = next(row for row in self.rows("#table tbody tr") if row[4] == "stir")
+        stir = next(row for row in self.rows("#table tbody tr") if row[5] == "stir")
         self.assertEqual(stir[2:4], ["1", "300,000"])
         self.assertIn("sink * 31", stir[-1])
 

@@ -90,7 +90,7 @@ class Svg(Case):
         profile.thread("app", Call("a\x1b\uffffé漢LATIN", 0, {1: 5}))
         path = profile.write()
         path.write_bytes(path.read_bytes().replace(b"LATIN", b"\xe9"))
-        self.assertEqual(svg_boxes(self.annotate("--svg", path))[1][0], "a??é漢é")
+        self.assertEqual(svg_boxes(self.annotate("--svg", path))[1][0], "a??é漢\ufffd")
 
 
 class EveryPicture(Case):

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/tree.h"
 #include "util/text.h"
-#include "views/views.h"
+#include "views/view.h"
 
 #include <inttypes.h>
 
@@ -21,12 +21,12 @@ static char *frame_text(const char *name) {
     return text;
 }
 
-int view_folded(const Report *report) {
+bool view_folded(const Report *report) {
     const Profile *profile = report->profile;
-    Tree tree = tree_build(profile, (TreeShape){.inverted = report->options->inverted,
-                                                .by_name = true,
-                                                .merge_namesakes = true,
-                                                .least = report_least(report, 0)});
+    Tree tree = tree_build(report->selection, (TreeShape){.inverted = report->options->inverted,
+                                                          .by_name = true,
+                                                          .merge_namesakes = true,
+                                                          .least = report_least(report, 0)});
     char **texts = allocate(profile->functions.count, sizeof *texts);
     ARRAY(char) path = {0};
     ARRAY(size_t) lengths = {0}; /* of the path at each depth */
@@ -52,5 +52,5 @@ int view_folded(const Report *report) {
     array_free(&path);
     array_free(&lengths);
     array_free(&tree);
-    return 0;
+    return true;
 }

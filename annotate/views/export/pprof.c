@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* --pprof: the gzipped Profile message of pprof's profile.proto. Its fields may come in any order,
  * so each string, function and location is written when first used, between the samples. */
-#include "analyse/caveats.h"
 #include "analyse/stacks.h"
 #include "util/text.h"
 #include "views/export/protobuf.h"
 #include "views/graphics/look.h"
-#include "views/pictures.h"
+#include "views/view.h"
 
 enum {
     PROFILE_SAMPLE_TYPE = 1,
@@ -22,7 +21,7 @@ enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUE = 2 };
 enum { MAPPING_ID = 1, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7, MAPPING_HAS_INLINED = 10 };
 enum { LOCATION_ID = 1, LOCATION_MAPPING = 2, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER = 2 };
-enum { ROUTINE_ID = 1, ROUTINE_NAME, ROUTINE_SYSTEM_NAME, ROUTINE_FILE, ROUTINE_START_LINE };
+enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME, FUNCTION_FILE, FUNCTION_START_LINE };
 
 enum { PROGRAM_MAPPING = 1, BYTES_AT_A_TIME = 1 << 16 };
 
@@ -31,8 +30,8 @@ typedef struct {
     Gzip gzip;
     Message profile, record, line, locations;
     StringTable strings;
-    Map routines; /* by function and file: pprof's lines have no file of their own */
-    Map chains;   /* by the chain that it extends and a frame inlined into that */
+    Map functions; /* by function and file: pprof's lines have no file of their own */
+    Map chains;    /* by the chain that it extends and a frame inlined into that */
     Ids location_of_chain;
     Id location_count;
     Ids frames;
@@ -45,26 +44,26 @@ static Id string_id(Pprof *p, const char *text) {
     return id;
 }
 
-static Id routine_id(Pprof *p, const Frame *frame) {
+static Id function_id(Pprof *p, const Frame *frame) {
     const Profile *profile = p->report->profile;
     const Function *function = &profile->functions.at[frame->function];
     const Line *start = &profile->lines.at[function->line];
-    Id file = profile->lines.at[frame->line].file, fresh = p->routines.count + 1;
-    Id id = map_intern(&p->routines, key_pair(frame->function, file), fresh);
+    Id file = profile->lines.at[frame->line].file, fresh = p->functions.count + 1;
+    Id id = map_intern(&p->functions, key_pair(frame->function, file), fresh);
     if (id != fresh) return id;
 
-    Message routine = {0};
+    Message entry = {0};
     const char *name = short_name(p->report->names, frame->function);
-    message_number(&routine, ROUTINE_ID, id);
-    message_number(&routine, ROUTINE_NAME, string_id(p, name));
+    message_number(&entry, FUNCTION_ID, id);
+    message_number(&entry, FUNCTION_NAME, string_id(p, name));
     /* Given two equal names, pprof would shorten them again in its own way. */
     if (strcmp(name, function->name) != 0)
-        message_number(&routine, ROUTINE_SYSTEM_NAME, string_id(p, function->name));
+        message_number(&entry, FUNCTION_SYSTEM_NAME, string_id(p, function->name));
     if (file != UNKNOWN_FILE)
-        message_number(&routine, ROUTINE_FILE, string_id(p, profile->files.at[file].path));
-    if (file == start->file) message_number(&routine, ROUTINE_START_LINE, start->number);
-    message_take(&p->profile, PROFILE_FUNCTION, &routine);
-    array_free(&routine);
+        message_number(&entry, FUNCTION_FILE, string_id(p, profile->files.at[file].path));
+    if (file == start->file) message_number(&entry, FUNCTION_START_LINE, start->number);
+    message_take(&p->profile, PROFILE_FUNCTION, &entry);
+    array_free(&entry);
     return id;
 }
 
@@ -83,7 +82,7 @@ static Id location_id(Pprof *p, const Id *frames, size_t count) {
     message_number(&p->record, LOCATION_MAPPING, PROGRAM_MAPPING);
     while (count--) {
         const Frame *frame = &profile->frames.at[frames[count]];
-        message_number(&p->line, LINE_FUNCTION, routine_id(p, frame));
+        message_number(&p->line, LINE_FUNCTION, function_id(p, frame));
         message_number(&p->line, LINE_NUMBER, profile->lines.at[frame->line].number);
         message_take(&p->record, LOCATION_LINE, &p->line);
     }
@@ -94,7 +93,7 @@ static Id location_id(Pprof *p, const Id *frames, size_t count) {
 static void put_sample(void *data, Id stack, Id leaf, Cost cost) {
     Pprof *p = data;
     const Profile *profile = p->report->profile;
-    stack_frames(profile, stack, leaf, &p->frames);
+    stack_frames(p->report->selection, stack, leaf, &p->frames);
     for (size_t end = p->frames.count, start = end; start--;) {
         if (start && profile->frames.at[p->frames.at[start]].depth) continue;
         message_varint(&p->locations, location_id(p, p->frames.at + start, end - start));
@@ -107,16 +106,15 @@ static void put_sample(void *data, Id stack, Id leaf, Cost cost) {
 }
 
 static void put_header(Pprof *p) {
-    const Profile *profile = p->report->profile;
-    const Event *event = selected_event(profile);
+    const Event *event = p->report->selection->event;
     string_id(p, "");
     message_number(&p->record, TYPE_NAME, string_id(p, event->name));
     message_number(&p->record, TYPE_UNIT,
-                   string_id(p, event_is_time(event) ? "microseconds" : "count"));
+                   string_id(p, event->measures == MEASURES_TIME ? "microseconds" : "count"));
     message_take(&p->profile, PROFILE_SAMPLE_TYPE, &p->record);
 
     /* One mapping that has all its symbols keeps pprof from looking for binaries. */
-    char *program = copy_string(picture_title(profile));
+    char *program = copy_string(report_title(p->report));
     program[strcspn(program, " ")] = '\0';
     message_number(&p->record, MAPPING_ID, PROGRAM_MAPPING);
     message_number(&p->record, MAPPING_FILE, string_id(p, program));
@@ -125,16 +123,17 @@ static void put_header(Pprof *p) {
     message_take(&p->profile, PROFILE_MAPPING, &p->record);
     free(program);
 
-    Caveats caveats = profile_caveats(profile);
+    Sentences caveats = report_warnings(p->report, WARN_OF_FIGURES);
     for (size_t i = 0; i < caveats.count; i++)
-        message_number(&p->profile, PROFILE_COMMENT, string_id(p, caveats.text[i]));
+        message_number(&p->profile, PROFILE_COMMENT, string_id(p, caveats.at[i]));
+    sentences_free(&caveats);
 }
 
-int view_pprof(const Report *report) {
+bool view_pprof(const Report *report) {
     Pprof p = {.report = report};
     gzip_start(&p.gzip, report->out);
     put_header(&p);
-    each_cost(report->profile, put_sample, &p);
+    each_cost(report->selection, put_sample, &p);
     gzip_take(&p.gzip, &p.profile, true);
 
     array_free(&p.profile);
@@ -144,7 +143,7 @@ int view_pprof(const Report *report) {
     array_free(&p.location_of_chain);
     array_free(&p.frames);
     string_table_free(&p.strings);
-    map_free(&p.routines);
+    map_free(&p.functions);
     map_free(&p.chains);
-    return 0;
+    return true;
 }

@@ -1,40 +1,46 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* --trace: the timeline as Chrome trace events. */
 #include "report/slices.h"
-#include "util/text.h"
+#include "util/json.h"
 #include "views/graphics/look.h"
-#include "views/pictures.h"
+#include "views/view.h"
 
 #include <inttypes.h>
 
 typedef struct {
     const Report *report;
     const Profile *profile;
-    FILE *out;
+    Json *json;
     bool timed;
-    uint64_t events, intervals;
+    uint64_t intervals;
 } Trace;
 
 /* Starts an event, and leaves it open for more fields. Traces know only microseconds, so an
  * instruction is written as a nanosecond. */
 static void start_event(Trace *trace, char phase, Id thread, uint64_t clock, const char *name) {
     const Thread *it = &trace->profile->threads.at[thread];
-    if (trace->events++) fputc(',', trace->out);
-    fprintf(trace->out, "\n{\"ph\":\"%c\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64 ",\"ts\":", phase,
-            it->pid, it->number);
+    Json *json = trace->json;
+    json_object(json, NULL);
+    json_text(json, "ph", (char[]){phase, '\0'});
+    json_number(json, "pid", it->pid);
+    json_number(json, "tid", it->number);
     if (trace->timed)
-        fprintf(trace->out, "%" PRIu64, clock);
+        json_number(json, "ts", clock);
     else
-        fprintf(trace->out, "%" PRIu64 ".%03" PRIu64, clock / 1000, clock % 1000);
-    fputs(",\"name\":", trace->out);
-    text_put_json(trace->out, name);
+        json_formatted(json, "ts", "%" PRIu64 ".%03" PRIu64, clock / 1000, clock % 1000);
+    json_text(json, "name", name);
+}
+
+static void end_arguments_and_event(Trace *trace) {
+    json_end(trace->json);
+    json_end(trace->json);
 }
 
 static void put_naming(Trace *trace, Id thread, const char *kind, const char *name) {
     start_event(trace, 'M', thread, 0, kind);
-    fputs(",\"args\":{\"name\":", trace->out);
-    text_put_json(trace->out, name);
-    fputs("}}", trace->out);
+    json_object(trace->json, "args");
+    json_text(trace->json, "name", name);
+    end_arguments_and_event(trace);
 }
 
 static void put_threads(Trace *trace, const char *title) {
@@ -51,7 +57,8 @@ static void put_edge(Trace *trace, char phase, const Slice *slice) {
     uint64_t clock = phase == 'B' ? slice->start : slice->start + slice->length;
     start_event(trace, phase, slice->thread, clock,
                 short_name(trace->report->names, slice->function));
-    fprintf(trace->out, ",\"cat\":\"%s\"}", slice->inlined ? "inlined" : "call");
+    json_text(trace->json, "cat", slice->inlined ? "inlined" : "call");
+    json_end(trace->json);
 }
 
 /* Begin and end events, because a start plus a duration may round to past the caller's end. */
@@ -74,10 +81,12 @@ static void put_interval(Trace *trace, const char *category, const char *name, P
     for (int end = 0; end <= 1; end++) {
         start_event(trace, end ? 'e' : 'b', period.thread, period.start + end * period.length,
                     name);
-        fprintf(trace->out,
-                ",\"cat\":\"%s\",\"id\":%" PRIu64 ",\"args\":{\"wall_us\":%" PRIu64
-                ",\"wall_length_us\":%" PRIu64 "}}",
-                category, trace->intervals, period.wall_us, period.wall_length_us);
+        json_text(trace->json, "cat", category);
+        json_number(trace->json, "id", trace->intervals);
+        json_object(trace->json, "args");
+        json_number(trace->json, "wall_us", period.wall_us);
+        json_number(trace->json, "wall_length_us", period.wall_length_us);
+        end_arguments_and_event(trace);
     }
 }
 
@@ -99,29 +108,38 @@ static void put_happenings(Trace *trace) {
     array_each(mark, &profile->timeline.marks) {
         if (!thread_is_shown(trace->report, mark->thread)) continue;
         start_event(trace, 'i', mark->thread, mark->clock, mark->name);
-        fprintf(trace->out, ",\"cat\":\"mark\",\"s\":\"t\",\"args\":{\"wall_us\":%" PRIu64 "}}",
-                mark->wall_us);
+        json_text(trace->json, "cat", "mark");
+        json_text(trace->json, "s", "t");
+        json_object(trace->json, "args");
+        json_number(trace->json, "wall_us", mark->wall_us);
+        end_arguments_and_event(trace);
     }
 }
 
-int view_trace(const Report *report) {
+bool view_trace(const Report *report) {
     const Profile *profile = report->profile;
     if (!profile->timeline.present)
-        fail("--trace needs a timeline, and this profile has none: record it with --timeline=yes");
-    Trace trace = {report, profile, report->out, event_is_time(&profile->events.at[0]), 0, 0};
-    char *note = timeline_note(profile, profile->timeline.resolution);
-    char *command = captioned_command(profile);
+        return refuse(
+            report->error,
+            "--trace needs a timeline, and this profile has none: record it with --timeline=yes");
+    Json json = {.out = report->out};
+    Trace trace = {report, profile, &json, timeline_is_timed(profile), 0};
+    char *command = captioned_command(report);
     char *title = format_string("%s%s", command, trace.timed ? "" : " (1 ns is 1 instruction)");
 
-    fputs("{\"displayTimeUnit\":\"ns\",\"otherData\":{\"note\":", trace.out);
-    text_put_json(trace.out, note);
-    fputs("},\"traceEvents\":[", trace.out);
+    json_object(&json, NULL);
+    json_text(&json, "displayTimeUnit", "ns");
+    json_object(&json, "otherData");
+    json_take_text(&json, "note", timeline_note(profile, profile->timeline.resolution));
+    json_end(&json);
+    json_array(&json, "traceEvents");
+    json_break_each(&json, "");
     put_threads(&trace, title);
     put_calls(&trace);
     put_happenings(&trace);
-    fputs("\n]}\n", trace.out);
-    free(note);
-    free(command);
-    free(title);
-    return 0;
+    json_break(&json, "");
+    json_end(&json);
+    json_end(&json);
+    free_each(command, title);
+    return true;
 }

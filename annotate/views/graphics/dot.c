@@ -1,17 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* --dot: the call graph in Graphviz's language, or drawn by Graphviz. */
+#include "os/process.h"
 #include "report/callgraph.h"
 #include "util/text.h"
 #include "views/graphics/look.h"
-#include "views/pictures.h"
+#include "views/view.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <spawn.h>
 #include <strings.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { NAME_COLUMNS = 48, CAPTION_COLUMNS = 200 };
 
@@ -28,7 +26,7 @@ static void put_label(FILE *out, const char *text, int columns) {
 
 /* From 0 to 1; the root keeps small shares apart. */
 static double heat_of(const Report *report, Cost cost) {
-    return sqrt(percent_of(cost, report->profile->selected.total) / 100);
+    return sqrt(percent_of(cost, report->selection->total) / 100);
 }
 
 static void put_colour(FILE *out, const char *attribute, uint32_t cold, uint32_t hot, double heat) {
@@ -41,7 +39,7 @@ static void put_colour(FILE *out, const char *attribute, uint32_t cold, uint32_t
 }
 
 static void put_node(FILE *out, const Report *report, const FunctionCost *node) {
-    bool mine = report->profile->functions.at[node->function].mine;
+    bool mine = report->selection->mine[node->function];
     double heat = heat_of(report, node->inclusive);
     fprintf(out, "  f%" PRIu32 " [label=\"", node->function);
     put_label(out, short_name(report->names, node->function), NAME_COLUMNS);
@@ -57,7 +55,7 @@ static void put_edge(FILE *out, const Report *report, const GraphEdge *edge) {
     const CallEdge *call = &edge->call;
     double heat = heat_of(report, call->cost);
     fprintf(out, "  f%" PRIu32 " -> f%" PRIu32 " [label=\" %s", call->caller, call->callee,
-            call->cost ? report_share(report, call->cost).text : "recursion");
+            call->cost || !call->recursive ? report_share(report, call->cost).text : "recursion");
     if (!edge->indirect && call->inlined)
         fputs("\\n inlined", out);
     else if (!edge->indirect && call->calls)
@@ -69,17 +67,18 @@ static void put_edge(FILE *out, const Report *report, const GraphEdge *edge) {
 }
 
 static void put_caption(FILE *out, const Report *report, const CallGraph *graph) {
-    const Profile *profile = report->profile;
+    const Selection *selection = report->selection;
     fputs("  label=\"", out);
-    put_label(out, picture_title(profile), 2 * NAME_COLUMNS);
-    fprintf(out, ": %s ", report_cost(report, profile->selected.total).text);
-    put_label(out, event_noun(selected_event(profile)), NAME_COLUMNS);
+    put_label(out, report_title(report), 2 * NAME_COLUMNS);
+    fprintf(out, ": %s ", report_cost(report, selection->total).text);
+    put_label(out, selection->event->noun, NAME_COLUMNS);
     fputs("\\l", out);
-    Caveats caveats = profile_caveats(profile);
+    Sentences caveats = report_warnings(report, WARN_OF_FIGURES);
     for (size_t i = 0; i < caveats.count; i++) {
-        put_label(out, caveats.text[i], CAPTION_COLUMNS);
+        put_label(out, caveats.at[i], CAPTION_COLUMNS);
         fputs("\\l", out);
     }
+    sentences_free(&caveats);
     fputs("Your code is orange and libraries are blue, deeper with inclusive cost.\\l", out);
     if (graph->functions_left_out)
         fprintf(out, "Left out: %s functions (self %s), through which dashed edges pass.\\l",
@@ -115,35 +114,34 @@ static const char *drawing_option(const char *path) {
     return NULL;
 }
 
-static void run_dot(const char *option, FILE *in, FILE *out, const char *path) {
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, fileno(in), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, fileno(out), STDOUT_FILENO);
-    pid_t child;
-    char *command[] = {"dot", (char *)option, NULL};
-    int status = 0, error = posix_spawnp(&child, "dot", &files, NULL, command, environ);
-    posix_spawn_file_actions_destroy(&files);
-    if (error)
-        fail("cannot draw %s: Graphviz's dot is %s. Install the package graphviz, or write a .dot "
-             "file",
-             path, error == ENOENT ? "missing" : "not runnable");
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    if (status != 0) fail("cannot draw %s: Graphviz's dot failed. A .dot file needs no dot", path);
+static bool run_dot(const Report *report, const char *option, FILE *graph) {
+    const char *path = report->options->output;
+    int status = process_run(&(Program){.words = (const char *[]){"dot", option, NULL},
+                                        .input = graph,
+                                        .output = report->out,
+                                        .errors = stderr});
+    if (status == PROCESS_NOT_STARTED)
+        return refuse(report->error,
+                      "cannot draw %s: Graphviz's dot is %s. Install the package graphviz, or "
+                      "write a .dot file",
+                      path, errno == ENOENT ? "missing" : "not runnable");
+    return status == 0 ||
+           refuse(report->error, "cannot draw %s: Graphviz's dot failed. A .dot file needs no dot",
+                  path);
 }
 
-int view_dot(const Report *report) {
+bool view_dot(const Report *report) {
     const char *path = report->options->output, *option = drawing_option(path);
     if (!option) {
         put_graph(report->out, report);
-        return 0;
+        return true;
     }
-    FILE *text = tmpfile();
-    if (!text) fail("cannot draw %s: %s", path, strerror(errno));
-    put_graph(text, report);
-    if (fflush(text) != 0) fail("cannot draw %s: %s", path, strerror(errno));
-    rewind(text);
-    run_dot(option, text, report->out, path);
-    fclose(text);
-    return 0;
+    FILE *graph = tmpfile();
+    if (!graph) return refuse(report->error, "cannot draw %s: %s", path, strerror(errno));
+    put_graph(graph, report);
+    bool drawn = fflush(graph) == 0 && fseek(graph, 0, SEEK_SET) == 0
+                     ? run_dot(report, option, graph)
+                     : refuse(report->error, "cannot draw %s: %s", path, strerror(errno));
+    fclose(graph);
+    return drawn;
 }

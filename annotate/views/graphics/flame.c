@@ -14,12 +14,12 @@ static bool omits_any(const Tree *tree) {
 }
 
 /* Lowers shape->least towards `finest` for as long as the tree has room to grow. */
-static Tree finest_tree(const Profile *profile, TreeShape *shape, Cost finest, size_t room) {
+static Tree finest_tree(const Selection *selection, TreeShape *shape, Cost finest, size_t room) {
     for (;;) {
         if (shape->least < finest) shape->least = finest;
-        Tree tree = tree_build(profile, *shape);
+        Tree tree = tree_build(selection, *shape);
         if (shape->least == finest || tree.count > room / 3 || !omits_any(&tree) ||
-            profile->stacks.count > MOST_STACKS_TO_REFINE)
+            selection->profile->stacks.count > MOST_STACKS_TO_REFINE)
             return tree;
         array_free(&tree);
         if (shape->lines) array_free(shape->lines);
@@ -41,10 +41,10 @@ void flame_keep_widest(Flame *flame, size_t most) {
 Flame flame_build(const Report *report, FlameShape shape) {
     Flame flame = {0};
     TreeShape wanted = {.inverted = shape.inverted,
-                        .least = report->profile->selected.total / shape.most_boxes,
+                        .least = report->selection->total / shape.most_boxes,
                         .lines = shape.with_lines ? &flame.lines : NULL};
     Cost finest = report_least(report, shape.least_percent);
-    Tree tree = finest_tree(report->profile, &wanted, finest, shape.most_boxes);
+    Tree tree = finest_tree(report->selection, &wanted, finest, shape.most_boxes);
     if (omits_any(&tree)) flame.left_out_below = wanted.least;
     array_each(node, &tree) {
         array_push(&flame.boxes, (FlameBox){.shown = {report, node->function, node->inlined},
@@ -77,6 +77,5 @@ char *flame_note(const Flame *flame) {
     return format_string("Frames under %s %s are left out. The frames above them still count their "
                          "cost, %s of the total.",
                          report_cost(report, flame->left_out_below).text,
-                         event_noun(selected_event(report->profile)),
-                         percentage(left_out, root->width).text);
+                         report->selection->event->noun, percentage(left_out, root->width).text);
 }

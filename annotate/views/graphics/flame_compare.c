@@ -42,7 +42,7 @@ static void add_boxes(Flame *flame, const Comparison *comparison, const TreeChan
     array_each(id, &kept) {
         const NodeChange *node = &tree->at[*id];
         flame->boxes.at[places[*id]] =
-            (FlameBox){.shown = routine_shown(comparison, node->routine, node->inlined),
+            (FlameBox){.shown = match_shown(comparison, node->match, node->inlined),
                        .depth = node->depth,
                        .width = widths[*id],
                        .self = larger_self(node),

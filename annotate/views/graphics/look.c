@@ -7,11 +7,14 @@ static const Function *function_of(Shown shown) {
     return &shown.report->profile->functions.at[shown.function];
 }
 
-Shown routine_shown(const Comparison *comparison, Id routine, bool inlined) {
-    if (routine == NONE) return (Shown){comparison->side[AFTER], NONE, false};
-    Side side = routine_side(comparison, routine);
-    return (Shown){comparison->side[side], comparison->routines.at[routine].function[side],
-                   inlined};
+static bool is_mine(Shown shown) {
+    return shown.report->selection->mine[shown.function];
+}
+
+Shown match_shown(const Comparison *comparison, Id match, bool inlined) {
+    if (match == NONE) return (Shown){comparison->side[AFTER], NONE, false};
+    Side side = match_side(comparison, match);
+    return (Shown){comparison->side[side], comparison->matches.at[match].function[side], inlined};
 }
 
 const char *shown_name(Shown shown) {
@@ -40,7 +43,7 @@ char *shown_about(Shown shown) {
     case FUNCTION_GAP:
         return copy_string("frames are missing here");
     default:
-        return format_string("%s, %s%s", function_of(shown)->mine ? "your code" : "library",
+        return format_string("%s, %s%s", is_mine(shown) ? "your code" : "library",
                              shown.inlined ? "inlined, " : "", place_of(shown));
     }
 }
@@ -53,9 +56,9 @@ const char *shown_paint(Shown shown) {
     if (function->kind == FUNCTION_THREAD) return "root";
     if (function->kind == FUNCTION_REGION) return "region";
     if (function->kind == FUNCTION_GAP) return "gap";
-    if (shown.inlined) return function->mine ? "mine-inlined" : "library-inlined";
+    if (shown.inlined) return is_mine(shown) ? "mine-inlined" : "library-inlined";
     uint64_t hash = hash_bytes(function->name, strlen(function->name));
-    return shades[function->mine][hash % COUNT_OF(*shades)];
+    return shades[is_mine(shown)][hash % COUNT_OF(*shades)];
 }
 
 const char *change_paint(Cost before, Cost after) {
@@ -68,49 +71,16 @@ const char *change_paint(Cost before, Cost after) {
     return change < 0.1 ? "same" : depths[grew][(change >= 5) + (change >= 25)];
 }
 
-bool event_is_time(const Event *event) {
-    return strcmp(event->unit, "us") == 0;
-}
-
-const char *event_noun(const Event *event) {
-    if (strcmp(event->name, "cpu") == 0) return "CPU time";
-    return strcmp(event->name, "wait") == 0 ? "waiting" : event->name;
-}
-
-const char *picture_title(const Profile *profile) {
-    const char *command = profile_command(profile);
-    return *command || !profile->inputs.count ? command : profile->inputs.at[0].path;
-}
-
-char *captioned_command(const Profile *profile) {
-    Caveats caveats = profile_caveats(profile);
-    char *title = copy_string(picture_title(profile));
+char *captioned_command(const Report *report) {
+    Sentences caveats = report_warnings(report, WARN_OF_FIGURES);
+    char *title = copy_string(report_title(report));
     for (size_t i = 0; i < caveats.count; i++) {
-        char *longer = format_string("%s%s %s", title, i ? "" : ":", caveats.text[i]);
+        char *longer = format_string("%s%s %s", title, i ? "" : ":", caveats.at[i]);
         free(title);
         title = longer;
     }
+    sentences_free(&caveats);
     return title;
-}
-
-static void add_remarks(Remarks *remarks, const Profile *profile, const char *prefix) {
-    Caveats caveats = profile_caveats(profile);
-    for (size_t i = 0; i < caveats.count; i++)
-        snprintf(remarks->text[remarks->count++], sizeof *remarks->text, "%s%s", prefix,
-                 caveats.text[i]);
-}
-
-Remarks profile_remarks(const Profile *profile) {
-    Remarks remarks = {0};
-    add_remarks(&remarks, profile, "");
-    return remarks;
-}
-
-Remarks comparison_remarks(const Comparison *comparison) {
-    Remarks remarks = {0};
-    add_remarks(&remarks, comparison->side[BEFORE]->profile, "Before: ");
-    add_remarks(&remarks, comparison->side[AFTER]->profile, "After: ");
-    return remarks;
 }
 
 char *fitted_text(const char *text, int columns) {

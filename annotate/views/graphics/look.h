@@ -3,8 +3,9 @@
 #ifndef FLAMEGRIND_VIEWS_GRAPHICS_LOOK_H
 #define FLAMEGRIND_VIEWS_GRAPHICS_LOOK_H
 
-#include "analyse/caveats.h"
 #include "compare/comparison.h"
+#include "report/places.h"
+#include "report/warnings.h"
 
 /* A function as a picture shows it. A comparison's frames come from two reports. */
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     bool inlined;
 } Shown;
 
-Shown routine_shown(const Comparison *comparison, Id routine, bool inlined);
+Shown match_shown(const Comparison *comparison, Id match, bool inlined);
 
 const char *shown_name(Shown shown);
 const char *shown_full_name(Shown shown);
@@ -25,26 +26,8 @@ char *shown_about(Shown shown);
 const char *shown_paint(Shown shown);
 const char *change_paint(Cost before, Cost after);
 
-bool event_is_time(const Event *event);
-
-/* What follows an amount of the event: "instructions", "CPU time". */
-const char *event_noun(const Event *event);
-
 /* The command and the caveats, for a format with room for a title alone. The caller frees it. */
-char *captioned_command(const Profile *profile);
-
-/* The command, or the profile's path where it names none. */
-const char *picture_title(const Profile *profile);
-
-/* The caveats of one profile, or of both sides of a comparison. */
-typedef struct {
-    size_t count;
-    char text[SIDES * COUNT_OF((Caveats){0}.text)]
-             [sizeof((Caveats){0}.text[0]) + sizeof "Before: "];
-} Remarks;
-
-Remarks profile_remarks(const Profile *profile);
-Remarks comparison_remarks(const Comparison *comparison);
+char *captioned_command(const Report *report);
 
 /* A copy as text_put_fitted() writes it: safe, valid UTF-8. The caller frees it. */
 char *fitted_text(const char *text, int columns);

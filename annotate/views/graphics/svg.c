@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* --svg: a flame graph that is complete as it stands. web/svg.js adds zoom and search. */
+#include "compare/verdict.h"
 #include "util/text.h"
 #include "views/graphics/flame.h"
-#include "views/pictures.h"
+#include "views/view.h"
 #include "views/web/assets.h"
 
 #include <ctype.h>
@@ -15,6 +16,7 @@ enum { TITLE_Y = 28, TOTAL_Y = 48, NOTE_HEIGHT = 18, SWATCH = 10 };
 #define LEGEND_LETTER_WIDTH 7
 
 enum { MOST_BOXES = 5000, TITLE_COLUMNS = 80, NAME_COLUMNS = 200, LONGEST_FULL_NAME = 400 };
+enum { WARNING_COLUMNS = 160 };
 #define LEAST_PERCENT 0.02
 
 typedef struct {
@@ -50,7 +52,7 @@ static void put_text(FILE *out, const char *attributes, int y, const char *text,
 
 static char *cost_text(const Flame *flame, const FlameBox *box) {
     const Report *report = flame->boxes.at[0].shown.report;
-    const char *noun = event_noun(selected_event(report->profile));
+    const char *noun = report->selection->event->noun;
     if (!flame->compared)
         return format_string("%s, %s %s", report_share(report, box->width).text,
                              report_cost(report, box->width).text, noun);
@@ -153,8 +155,25 @@ static void put_start(FILE *out, int height, const char *title) {
     put_text(out, "id=\"title\"", TITLE_Y, title, TITLE_COLUMNS);
 }
 
-static void put_picture(const Report *report, const Flame *flame, const Remarks *caveats) {
+/* SVG does not wrap text. */
+static Sentences broken_into_rows(const Sentences *sentences) {
+    Sentences rows = {0};
+    array_each(sentence, sentences) {
+        for (const char *rest = *sentence; *rest; rest += strspn(rest, " ")) {
+            const char *end =
+                strlen(rest) > WARNING_COLUMNS ? memrchr(rest, ' ', WARNING_COLUMNS) : NULL;
+            if (!end)
+                end = strlen(rest) > WARNING_COLUMNS ? strchrnul(rest, ' ') : strchr(rest, '\0');
+            add_sentence(&rows, "%.*s", (int)(end - rest), rest);
+            rest = end;
+        }
+    }
+    return rows;
+}
+
+static void put_picture(const Report *report, const Flame *flame, const Sentences *warnings) {
     FILE *out = report->out;
+    Sentences caveats = broken_into_rows(warnings);
     uint32_t rows = 0;
     array_each(box, &flame->boxes) {
         if (box->depth >= rows) rows = box->depth + 1;
@@ -162,12 +181,12 @@ static void put_picture(const Report *report, const Flame *flame, const Remarks 
     char *note = flame_note(flame), *cost = cost_text(flame, &flame->boxes.at[0]);
     char *total = format_string("%s%s", flame->compared ? cost : strchr(cost, ' ') + 1,
                                 report->options->inverted ? ", inverted: callers are below" : "");
-    int top = TOTAL_Y + (int)caveats->count * NOTE_HEIGHT + 12, bottom = top + (int)rows * ROW;
+    int top = TOTAL_Y + (int)caveats.count * NOTE_HEIGHT + 12, bottom = top + (int)rows * ROW;
 
-    put_start(out, bottom + MARGIN + (*note ? NOTE_HEIGHT : 0), picture_title(report->profile));
+    put_start(out, bottom + MARGIN + (*note ? NOTE_HEIGHT : 0), report_title(report));
     put_text(out, "id=\"details\" class=\"quiet\"", TOTAL_Y, total, NAME_COLUMNS);
-    for (size_t i = 0; i < caveats->count; i++)
-        put_text(out, "class=\"caveat\"", TOTAL_Y + (int)(i + 1) * NOTE_HEIGHT, caveats->text[i],
+    for (size_t i = 0; i < caveats.count; i++)
+        put_text(out, "class=\"caveat\"", TOTAL_Y + (int)(i + 1) * NOTE_HEIGHT, caveats.at[i],
                  NAME_COLUMNS);
     put_legend(out, flame->compared ? compared_keys : plain_keys);
     put_boxes(out, flame, rows, top);
@@ -175,6 +194,7 @@ static void put_picture(const Report *report, const Flame *flame, const Remarks 
         put_text(out, "id=\"note\" class=\"quiet\"", bottom + NOTE_HEIGHT, note, NAME_COLUMNS);
     fprintf(out, "<script><![CDATA[\n\"use strict\";\n{\n%s}\n]]></script>\n</svg>\n",
             asset_svg_js);
+    sentences_free(&caveats);
     free(note);
     free(cost);
     free(total);
@@ -186,12 +206,13 @@ static FlameShape shape_for(const Report *report) {
                         .least_percent = LEAST_PERCENT};
 }
 
-int view_svg(const Report *report) {
+bool view_svg(const Report *report) {
     Flame flame = flame_build(report, shape_for(report));
-    Remarks remarks = profile_remarks(report->profile);
-    put_picture(report, &flame, &remarks);
+    Sentences warnings = report_warnings(report, WARN_OF_ALL);
+    put_picture(report, &flame, &warnings);
+    sentences_free(&warnings);
     flame_free(&flame);
-    return 0;
+    return true;
 }
 
 void compare_svg(const Comparison *comparison) {
@@ -199,7 +220,8 @@ void compare_svg(const Comparison *comparison) {
     TreeChanges tree = tree_changes(comparison);
     Flame flame = flame_compare(comparison, &tree, shape_for(report));
     array_free(&tree);
-    Remarks remarks = comparison_remarks(comparison);
-    put_picture(report, &flame, &remarks);
+    Sentences warnings = comparison_warnings(comparison);
+    put_picture(report, &flame, &warnings);
+    sentences_free(&warnings);
     flame_free(&flame);
 }

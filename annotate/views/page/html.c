@@ -2,10 +2,10 @@
 /* --html: one offline page. It holds a scope for each choice in its selector: the report's own
  * selection, then single threads, then the other events. */
 #include "analyse/cutoff.h"
+#include "compare/verdict.h"
 #include "report/slices.h"
-#include "util/text.h"
 #include "views/page/sections.h"
-#include "views/pictures.h"
+#include "views/view.h"
 #include "views/web/assets.h"
 
 #include <inttypes.h>
@@ -24,8 +24,14 @@ typedef struct {
 
 typedef ARRAY(ThreadCost) ThreadCosts;
 
-static void start_document(const Page *page) {
-    fprintf(page->out,
+typedef struct {
+    const char *id, *name;
+    uint64_t thread; /* 0 for all */
+    double share;    /* of the size limits */
+} Scope;
+
+static void start_document(Page *page) {
+    fprintf(page->report->out,
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
@@ -33,54 +39,62 @@ static void start_document(const Page *page) {
             "<title>Flamegrind</title>\n<link rel=\"icon\" href=\"data:,\">\n"
             "<style>\n%s%s</style>\n"
             "<style id=\"dark\" media=\"(prefers-color-scheme: dark)\">\n%s</style>\n"
-            "<body>\n%s<script id=\"profile\" type=\"application/json\">\n{",
+            "<body>\n%s<script id=\"profile\" type=\"application/json\">\n",
             asset_light_css, asset_page_css, asset_dark_css, asset_page_html);
-    page_put_field(page, "command", picture_title(page->report->profile));
+    json_object(&page->json, NULL);
+    json_text(&page->json, "command", report_title(page->report));
 }
 
 static void end_document(Page *page) {
-    fputs("\n\"frames\":", page->out);
     page_put_frames(page);
-    fputs(",\n\"files\":", page->out);
     page_put_files(page);
-    fprintf(page->out, "}\n</script>\n<script type=\"module\">\n%s</script>\n</html>\n",
+    json_end(&page->json);
+    fprintf(page->report->out, "</script>\n<script type=\"module\">\n%s</script>\n</html>\n",
             asset_page_js);
     page_free(page);
 }
 
-/* Ends a scope with what its heading shows. */
-static void end_scope(const Page *page, const Remarks *remarks, uint64_t thread) {
-    const Profile *profile = page->report->profile;
-    page_put_field(page, "event", event_noun(selected_event(profile)));
-    fprintf(page->out, "\"timed\":%s,\"thread\":%" PRIu64 ",\"total\":%" PRIu64 ",\"caveats\":[",
-            event_is_time(selected_event(profile)) ? "true" : "false", thread,
-            profile->selected.total);
-    for (size_t i = 0; i < remarks->count; i++) {
-        page_separate(page, i);
-        text_put_json(page->out, remarks->text[i]);
-    }
-    fputs("]}", page->out);
+/* Starts a scope with what its heading shows. Frees the warnings. */
+static void start_scope(Page *page, const Selection *selection, Scope scope, Sentences warnings) {
+    Json *json = &page->json;
+    page_object(page, NULL);
+    json_text(json, "id", scope.id);
+    json_text(json, "name", scope.name);
+    json_number(json, "thread", scope.thread);
+    json_text(json, "event", selection->event->noun);
+    json_flag(json, "timed", selection->event->measures == MEASURES_TIME);
+    json_number(json, "total", selection->total);
+    json_array(json, "caveats");
+    array_each(sentence, &warnings) json_text(json, NULL, *sentence);
+    json_end(json);
+    sentences_free(&warnings);
 }
 
-/* Writes the selected costs. Frees `id` and `name`. */
-static void put_scope(Page *page, char *id, char *name, uint64_t thread, double share) {
-    if (share < LEAST_SHARE) share = LEAST_SHARE;
-    fputs(*id ? ",\n{" : "\n{", page->out);
-    page_take_field(page, "id", id);
-    page_take_field(page, "name", name);
-    page_put_tables(page, share);
-    page_take_flame(page, "topDown", flame_build(page->report, page_flame_shape(false, share)));
-    page_take_flame(page, "inverted", flame_build(page->report, page_flame_shape(true, share)));
-    Remarks remarks = profile_remarks(page->report->profile);
-    end_scope(page, &remarks, thread);
+static void put_scope(Page *page, const Report *report, Scope scope) {
+    double share = scope.share < LEAST_SHARE ? LEAST_SHARE : scope.share;
+    start_scope(page, report->selection, scope, report_warnings(report, WARN_OF_ALL));
+    page_put_tables(page, report, share);
+    page_take_flame(page, "topDown", flame_build(report, page_flame_shape(false, share)));
+    page_take_flame(page, "inverted", flame_build(report, page_flame_shape(true, share)));
+    json_end(&page->json);
+}
+
+/* The filters differ from the page's only by a thread or an event that the profile has. So they
+ * cannot fail, and the page's names and sources serve. */
+static void put_other_scope(Page *page, const Filters *filters, Scope scope) {
+    Report report = *page->report;
+    report.selection = selection_new(report.profile, filters, report.error);
+    if (report.selection) put_scope(page, &report, scope);
+    selection_free(report.selection);
 }
 
 /* The threads with a selected cost. */
-static ThreadCosts thread_costs(const Profile *profile) {
+static ThreadCosts thread_costs(const Selection *selection) {
+    const Profile *profile = selection->profile;
     Cost *of_code = allocate(profile->codes.count, sizeof *of_code);
     for (Id stack = 0; stack < profile->stacks.count; stack++)
         if (profile->stacks.at[stack].parent == NONE)
-            of_code[profile->stacks.at[stack].code] += profile->selected.inclusive[stack];
+            of_code[profile->stacks.at[stack].code] += selection->inclusive[stack];
     ThreadCosts costs = {0};
     Map by_number = {0};
     for (Id thread = 0; thread < profile->threads.count; thread++) {
@@ -97,72 +111,72 @@ static ThreadCosts thread_costs(const Profile *profile) {
 }
 
 static void put_thread_scopes(Page *page, const ThreadCosts *threads) {
-    Profile *profile = page->report->profile;
+    const Profile *profile = page->report->profile;
     Filters filters = page->report->options->filters;
-    Cost total = profile->selected.total;
+    Cost total = page->report->selection->total;
     Cutoff cutoff = array_cutoff(threads, cost, MOST_THREADS);
     array_each(it, threads) {
         if (!cutoff_keeps(&cutoff, it->cost)) continue;
         filters.thread = profile->threads.at[it->thread].number;
-        select_costs(profile, &filters);
-        char *title = thread_title(profile, it->thread);
-        put_scope(page, format_string("%" PRIu64, filters.thread),
-                  format_string("%s (%s)", title, percentage(it->cost, total).text), filters.thread,
-                  THREADS_SHARE * percent_of(it->cost, total) / 100);
-        free(title);
+        char *id = format_string("%" PRIu64, filters.thread),
+             *title = thread_title(profile, it->thread);
+        char *name = format_string("%s (%s)", title, percentage(it->cost, total).text);
+        put_other_scope(
+            page, &filters,
+            (Scope){id, name, filters.thread, THREADS_SHARE * percent_of(it->cost, total) / 100});
+        free_each(id, title, name);
     }
 }
 
-static void put_event_scopes(Page *page, Id first_event) {
-    Profile *profile = page->report->profile;
+static void put_event_scopes(Page *page) {
+    const Profile *profile = page->report->profile;
     Filters filters = page->report->options->filters;
     for (Id id = 0; id < profile->events.count && id <= MOST_EVENTS; id++) {
         const Event *event = &profile->events.at[id];
-        if (id == first_event || !event->total || !*event->name) continue;
+        if (event == page->report->selection->event || !event->total || !*event->name) continue;
         filters.event = event->name;
-        select_costs(profile, &filters);
-        put_scope(page, copy_string(event->name), copy_string(event_noun(event)), 0,
-                  EVENTS_SHARE / (double)(profile->events.count - 1));
+        put_other_scope(page, &filters,
+                        (Scope){event->name, event->noun, 0,
+                                EVENTS_SHARE / (double)(profile->events.count - 1)});
     }
 }
 
-int view_html(const Report *report) {
-    Profile *profile = report->profile;
-    Id event = profile->selected.event;
-    ThreadCosts threads = thread_costs(profile);
+bool view_html(const Report *report) {
+    ThreadCosts threads = thread_costs(report->selection);
     Page page = page_new(report);
     start_document(&page);
     page_put_timeline(&page);
-    page_take_field(&page, "note",
-                    threads.count <= MOST_THREADS
-                        ? copy_string("")
-                        : format_string("The selector has the %d costliest of %s threads; "
-                                        "--thread=N picks another.",
-                                        MOST_THREADS, grouped(threads.count).text));
-    fputs("\"scopes\":[", page.out);
-    const char *name = threads.count > 1 ? "all threads" : event_noun(selected_event(profile));
-    put_scope(&page, copy_string(""), copy_string(name), 0, profile->timeline.present ? 0.7 : 1);
+    json_take_text(&page.json, "note",
+                   threads.count <= MOST_THREADS
+                       ? copy_string("")
+                       : format_string("The selector has the %d costliest of %s threads; "
+                                       "--thread=N picks another.",
+                                       MOST_THREADS, grouped(threads.count).text));
+    page_array(&page, "scopes");
+    const char *name = threads.count > 1 ? "all threads" : report->selection->event->noun;
+    put_scope(&page, report, (Scope){"", name, 0, report->profile->timeline.present ? 0.7 : 1});
     if (threads.count > 1) put_thread_scopes(&page, &threads);
-    put_event_scopes(&page, event);
-    fputs("],", page.out);
+    put_event_scopes(&page);
+    json_end(&page.json);
     end_document(&page);
     array_free(&threads);
-    return 0;
+    return true;
 }
 
 void compare_html(const Comparison *comparison) {
     Page page = page_new(comparison->side[AFTER]);
     start_document(&page);
-    fprintf(page.out,
-            "\"note\":\"\",\"scopes\":[{\"id\":\"\",\"name\":\"\",\"before\":%" PRIu64 ",",
-            comparison->total[BEFORE]);
+    json_text(&page.json, "note", "");
+    page_array(&page, "scopes");
+    start_scope(&page, page.report->selection, (Scope){"", "", 0, 1},
+                comparison_warnings(comparison));
+    json_number(&page.json, "before", comparison->total[BEFORE]);
     page_put_change_tables(&page, comparison);
     TreeChanges tree = tree_changes(comparison);
     page_take_flame(&page, "topDown", flame_compare(comparison, &tree, page_flame_shape(false, 1)));
     page_take_flame(&page, "inverted", flame_compare(comparison, &tree, page_flame_shape(true, 1)));
     array_free(&tree);
-    Remarks remarks = comparison_remarks(comparison);
-    end_scope(&page, &remarks, 0);
-    fputs("],", page.out);
+    json_end(&page.json);
+    json_end(&page.json);
     end_document(&page);
 }

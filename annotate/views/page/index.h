@@ -4,6 +4,7 @@
 #ifndef FLAMEGRIND_VIEWS_PAGE_INDEX_H
 #define FLAMEGRIND_VIEWS_PAGE_INDEX_H
 
+#include "util/json.h"
 #include "views/graphics/look.h"
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const Report *report; /* in a comparison, the newer side */
-    FILE *out;
+    Json json;
     ARRAY(Shown) frames;
     ARRAY(PageFile) files;
     Map frame_numbers, file_numbers, lines_seen;
@@ -24,27 +25,18 @@ typedef struct {
 Page page_new(const Report *report);
 void page_free(Page *page);
 
+/* The report of `shown` may be one of another selection, and need not last. */
 Id page_frame(Page *page, Shown shown);
 
-/* Writes `FILE,LINE` for a line of the report's profile. An unknown file is -1. */
+/* Writes the file and the number of a line of the report's profile. An unknown file is -1. */
 void page_put_line(Page *page, const Report *report, Line line);
 
 /* Write the lists, once nothing more will be mentioned. */
-void page_put_frames(const Page *page);
-void page_put_files(const Page *page);
+void page_put_frames(Page *page);
+void page_put_files(Page *page);
 
-/* Writes a comma before each item of a list but the first. */
-static inline void page_separate(const Page *page, size_t index) {
-    if (index) fputc(',', page->out);
-}
-
-/* Writes `"key":"text",`. */
-void page_put_field(const Page *page, const char *key, const char *text);
-
-/* The same for text that it then frees. */
-void page_take_field(const Page *page, const char *key, char *text);
-
-/* Ends an object with a note, which it frees: `"note":"text"},`. */
-void page_end_with_note(const Page *page, char *note);
+/* Starts a list or an object on a line of its own. */
+void page_array(Page *page, const char *key);
+void page_object(Page *page, const char *key);
 
 #endif

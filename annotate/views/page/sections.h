@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The parts of a page's data. Each writes `"key":VALUE,`. `share` scales a part's size limit. */
+/* The parts of a page's data. Each adds fields to the object at hand. `share` scales a part's size
+ * limit. */
 #ifndef FLAMEGRIND_VIEWS_PAGE_SECTIONS_H
 #define FLAMEGRIND_VIEWS_PAGE_SECTIONS_H
 
@@ -11,8 +12,8 @@ FlameShape page_flame_shape(bool inverted, double share);
 /* Frees the flame. */
 void page_take_flame(Page *page, const char *key, Flame flame);
 
-/* Lines, loops and functions, of the selected costs. */
-void page_put_tables(Page *page, double share);
+/* Lines, loops and functions. */
+void page_put_tables(Page *page, const Report *report, double share);
 void page_put_change_tables(Page *page, const Comparison *comparison);
 
 void page_put_timeline(Page *page);

@@ -47,7 +47,7 @@ static void share_budget(const Page *page, Listing *listings) {
     for (size_t i = 0; i < page->files.count; i++) {
         const PageFile *file = &page->files.at[i];
         if (listings[i].portion == PART_EXCERPTS && file->report == page->report &&
-            file->report->profile->files.at[file->file].mine &&
+            file->report->selection->own_files[file->file] &&
             listings[i].text->lines.count <= LONGEST_WHOLE_FILE &&
             spend(&budget, listings[i].other_bytes))
             listings[i].portion = PART_WHOLE;
@@ -61,35 +61,34 @@ static const char *note_on(const Listing *listing) {
     return listing->portion == PART_WHOLE ? "" : "Only the lines near a cost are in this page.";
 }
 
-static void put_file(const Page *page, const PageFile *file, const Listing *listing) {
-    fputs("\n{", page->out);
-    page_take_field(page, "name",
-                    format_string("%s%s", file->report == page->report ? "" : "(base) ",
-                                  short_path(file->report->names, file->file)));
-    page_put_field(page, "note", note_on(listing));
-    fputs("\"text\":{", page->out);
+static void put_file(Page *page, const PageFile *file, const Listing *listing) {
+    Json *json = &page->json;
+    page_object(page, NULL);
+    json_take_text(json, "name",
+                   format_string("%s%s", file->report == page->report ? "" : "(base) ",
+                                 short_path(file->report->names, file->file)));
+    json_text(json, "note", note_on(listing));
+    json_object(json, "text");
     size_t count = listing->portion == PART_NONE ? 0 : listing->text->lines.count;
-    for (size_t line = 0, written = 0; line < count; line++) {
+    for (size_t line = 0; line < count; line++) {
         if (listing->portion != PART_WHOLE && !listing->near_cost[line]) continue;
-        char *fitted = fitted_text(listing->text->lines.at[line], LINE_COLUMNS);
-        page_separate(page, written++);
-        fprintf(page->out, "\"%zu\":", line + 1);
-        text_put_json(page->out, fitted);
-        free(fitted);
+        char number[24];
+        snprintf(number, sizeof number, "%zu", line + 1);
+        json_take_text(json, number, fitted_text(listing->text->lines.at[line], LINE_COLUMNS));
     }
-    fputs("}}", page->out);
+    json_end(json);
+    json_end(json);
 }
 
-void page_put_files(const Page *page) {
+void page_put_files(Page *page) {
     Listing *listings = allocate(page->files.count, sizeof *listings);
     for (size_t i = 0; i < page->files.count; i++) listings[i] = listing_of(&page->files.at[i]);
     share_budget(page, listings);
-    fputc('[', page->out);
+    page_array(page, "files");
     for (size_t i = 0; i < page->files.count; i++) {
-        page_separate(page, i);
         put_file(page, &page->files.at[i], &listings[i]);
         free(listings[i].near_cost);
     }
-    fputc(']', page->out);
+    json_end(&page->json);
     free(listings);
 }

@@ -2,14 +2,14 @@
 /* The tables of lines, loops and functions. */
 #include "analyse/cutoff.h"
 #include "analyse/functions.h"
-#include "analyse/lines.h"
-#include "analyse/loops.h"
 #include "compare/changes.h"
+#include "report/line_rows.h"
+#include "report/loop_rows.h"
 #include "views/page/sections.h"
 
-#include <inttypes.h>
+#include <string.h>
 
-enum { MOST_LINES = 12000, MOST_LOOPS = 2000, MOST_FUNCTIONS = 8000, MOST_VALUES = 4 };
+enum { MOST_LINES = 12000, MOST_LOOPS = 2000, MOST_FUNCTIONS = 8000, MOST_VALUES = 5 };
 
 /* Loops are not sought in machine functions under a millionth of the total. */
 enum { LOOP_SEARCH_DIVISOR = 1000000 };
@@ -19,61 +19,84 @@ typedef struct {
 } Heading;
 
 typedef struct {
-    Shown shown;
+    Shown shown; /* its function is NONE where the row is no one function's */
     const Report *line_report;
     Line line;
-    uint32_t last_line;
+    uint32_t last_line, depth;
+    char *place; /* what stands in for an unknown line, or NULL */
     Cost weight; /* the heaviest rows are kept */
     int64_t values[MOST_VALUES];
+    double ratio; /* the value of a column of the kind "ratio" */
 } Row;
 
 typedef struct {
+    const Report *report;
     const char *key;
     Heading headings[MOST_VALUES]; /* one with no name leaves its column out */
+    bool nested;                   /* the rows are a tree, in depth-first order */
     ARRAY(Row) rows;
 } Sheet;
 
 static void put_row(Page *page, const Sheet *sheet, const Row *row) {
-    fprintf(page->out, "[%" PRIu32 ",", page_frame(page, row->shown));
+    Json *json = &page->json;
+    json_array(json, NULL);
+    json_signed(json, NULL,
+                row->shown.function == NONE ? -1 : (int64_t)page_frame(page, row->shown));
     page_put_line(page, row->line_report, row->line);
-    fprintf(page->out, ",%" PRIu32, row->last_line);
-    for (size_t i = 0; i < MOST_VALUES; i++)
-        if (sheet->headings[i].name) fprintf(page->out, ",%" PRId64, row->values[i]);
-    fputc(']', page->out);
+    json_number(json, NULL, row->last_line);
+    json_number(json, NULL, row->depth);
+    json_text(json, NULL, row->place ? row->place : "");
+    json_array(json, NULL);
+    for (size_t i = 0; i < MOST_VALUES; i++) {
+        if (!sheet->headings[i].name) continue;
+        if (strcmp(sheet->headings[i].kind, "ratio") == 0)
+            json_formatted(json, NULL, "%.9g", row->ratio);
+        else
+            json_signed(json, NULL, row->values[i]);
+    }
+    json_end(json);
+    json_end(json);
+}
+
+static void put_headings(Json *json, const Sheet *sheet) {
+    json_array(json, "columns");
+    for (size_t i = 0; i < MOST_VALUES; i++) {
+        if (!sheet->headings[i].name) continue;
+        json_object(json, NULL);
+        json_text(json, "name", sheet->headings[i].name);
+        json_text(json, "kind", sheet->headings[i].kind);
+        json_end(json);
+    }
+    json_end(json);
 }
 
 static void take_sheet(Page *page, Sheet *sheet, size_t usual_most) {
-    fprintf(page->out, "\n\"%s\":{\"columns\":[", sheet->key);
-    for (size_t i = 0, written = 0; i < MOST_VALUES; i++) {
-        if (!sheet->headings[i].name) continue;
-        page_separate(page, written++);
-        fprintf(page->out, "{\"name\":\"%s\",\"kind\":\"%s\"}", sheet->headings[i].name,
-                sheet->headings[i].kind);
-    }
-    fputs("],\"rows\":[", page->out);
-    Cutoff cutoff = array_cutoff(&sheet->rows, weight, report_top(page->report, usual_most));
-    size_t written = 0;
+    const Report *report = sheet->report;
+    Json *json = &page->json;
+    page_object(page, sheet->key);
+    put_headings(json, sheet);
+    json_flag(json, "nested", sheet->nested);
+    Cutoff cutoff = array_cutoff(&sheet->rows, weight, report_top(report, usual_most));
+    json_array(json, "rows");
     array_each(row, &sheet->rows) {
-        if (!cutoff_keeps(&cutoff, row->weight)) continue;
-        page_separate(page, written++);
-        put_row(page, sheet, row);
+        if (cutoff_keeps(&cutoff, row->weight)) put_row(page, sheet, row);
+        free(row->place);
     }
-    fputs("],", page->out);
-    page_end_with_note(page,
-                       written == sheet->rows.count
-                           ? copy_string("")
-                           : format_string("%s %s of at most %s %s each are left out.",
-                                           grouped(sheet->rows.count - written).text, sheet->key,
-                                           report_cost(page->report, cutoff.size).text,
-                                           event_noun(selected_event(page->report->profile))));
+    size_t left_out = sheet->rows.count - json_count(json);
+    json_end(json);
+    json_take_text(json, "note",
+                   left_out ? format_string("%s %s of at most %s %s each are left out.",
+                                            grouped(left_out).text, sheet->key,
+                                            report_cost(report, cutoff.size).text,
+                                            report->selection->event->noun)
+                            : copy_string(""));
+    json_end(json);
     array_free(&sheet->rows);
 }
 
-static Row row_at(const Page *page, Id function, Id line, Cost weight) {
-    return (Row){{page->report, function, false},
-                 page->report,
-                 page->report->profile->lines.at[line],
-                 .weight = weight};
+static Row row_at(const Report *report, Id function, Id line, Cost weight) {
+    return (Row){
+        {report, function, false}, report, report->profile->lines.at[line], .weight = weight};
 }
 
 static void add_row(Sheet *sheet, Row row, const Cost values[MOST_VALUES]) {
@@ -81,69 +104,78 @@ static void add_row(Sheet *sheet, Row row, const Cost values[MOST_VALUES]) {
     array_push(&sheet->rows, row);
 }
 
-static void put_lines(Page *page, double share) {
-    Sheet sheet = {"lines", {{0}, {"self", "cost"}, {"inclusive", "cost"}, {0}}, {0}};
-    LineCosts lines = line_costs(page->report->profile, LINES_WHOLE);
+static void put_lines(Page *page, const Report *report, double share) {
+    Sheet sheet = {report, "lines", .headings = {{0}, {"self", "cost"}, {"inclusive", "cost"}}};
+    LineCosts lines = line_rows(report);
+    if (ranked_by_own(report, &lines)) sheet.headings[0] = (Heading){"own", "cost"};
     array_each(line, &lines.rows) {
-        if (line->own) sheet.headings[0] = (Heading){"own", "cost"};
         if (line->executions) sheet.headings[3] = (Heading){"runs", "count"};
-        add_row(&sheet, row_at(page, line->function, line->line, line->inclusive),
-                (Cost[]){line->own, line->self, line->inclusive, line->executions});
+        Row row = row_at(report, line->function, line->line, line->inclusive);
+        if (line->line == UNKNOWN_LINE) row.place = copy_string(line_row_place(report, line));
+        add_row(&sheet, row,
+                (Cost[MOST_VALUES]){line->own, line->self, line->inclusive, line->executions});
     }
     array_free(&lines.rows);
     take_sheet(page, &sheet, share * MOST_LINES);
 }
 
-static void put_loops(Page *page, double share) {
-    const Profile *profile = page->report->profile;
-    if (profile->sampled || profile->estimated) return;
+static void put_loops(Page *page, const Report *report, double share) {
+    if (report->profile->sampled || report->profile->estimated) return;
     Sheet sheet = {
+        report,
         "loops",
         {{"inclusive", "cost"}, {"self", "cost"}, {"entries", "count"}, {"iterations", "count"}},
-        {0}};
-    Loops loops = find_loops(profile, profile->selected.total / LOOP_SEARCH_DIVISOR);
+        .nested = true};
+    if (has_cost_per_iteration(report)) sheet.headings[4] = (Heading){"each", "ratio"};
+    Loops loops = find_loops(report->selection, report->selection->total / LOOP_SEARCH_DIVISOR);
     array_each(loop, &loops) {
-        Row row = row_at(page, loop->function, loop->line, loop->inclusive);
-        row.last_line = loop->last_line;
+        LoopRow shown = loop_row(report, loop);
+        Row row = row_at(report, loop->function, shown.line, loop->inclusive);
+        row.last_line = shown.last_line;
+        row.depth = loop->depth;
+        row.ratio = shown.each;
+        if (shown.line == UNKNOWN_LINE) row.place = loop_place(report, loop);
         add_row(&sheet, row,
-                (Cost[]){loop->inclusive, loop->self, loop->entries, loop->iterations});
+                (Cost[MOST_VALUES]){loop->inclusive, loop->self, loop->entries, loop->iterations});
     }
     array_free(&loops);
     take_sheet(page, &sheet, share * MOST_LOOPS);
 }
 
-static void put_functions(Page *page, double share) {
-    const Profile *profile = page->report->profile;
-    Sheet sheet = {"functions", {{"self", "cost"}, {0}, {"inclusive", "cost"}, {0}}, {0}};
-    FunctionCosts functions = function_costs(profile);
+static void put_functions(Page *page, const Report *report, double share) {
+    Sheet sheet = {report, "functions", .headings = {{"self", "cost"}, {0}, {"inclusive", "cost"}}};
+    FunctionCosts functions = function_costs(report->selection);
     array_each(it, &functions) {
         if (it->own) sheet.headings[1] = (Heading){"own", "cost"};
         if (it->calls) sheet.headings[3] = (Heading){"calls", "count"};
-        Id line = profile->functions.at[it->function].line;
-        add_row(&sheet, row_at(page, it->function, line, it->inclusive),
-                (Cost[]){it->self, it->own, it->inclusive, it->calls});
+        Id line = report->profile->functions.at[it->function].line;
+        Row row = row_at(report, it->function, line, it->inclusive);
+        if (line == UNKNOWN_LINE) row.place = copy_string(function_place(report, it->function));
+        add_row(&sheet, row, (Cost[MOST_VALUES]){it->self, it->own, it->inclusive, it->calls});
     }
     array_free(&functions);
     take_sheet(page, &sheet, share * MOST_FUNCTIONS);
 }
 
-void page_put_tables(Page *page, double share) {
-    put_lines(page, share);
-    put_functions(page, share);
-    put_loops(page, share);
+void page_put_tables(Page *page, const Report *report, double share) {
+    put_lines(page, report, share);
+    put_functions(page, report, share);
+    put_loops(page, report, share);
 }
 
 static void add_change(Sheet *sheet, Row row, const Cost cost[SIDES], Cost other) {
     row.weight = change_size(cost);
-    add_row(sheet, row, (Cost[]){cost[AFTER] - cost[BEFORE], cost[BEFORE], cost[AFTER], other});
+    add_row(sheet, row,
+            (Cost[MOST_VALUES]){cost[AFTER] - cost[BEFORE], cost[BEFORE], cost[AFTER], other});
 }
 
 static void put_line_changes(Page *page, const Comparison *comparison) {
-    Sheet sheet = {"lines", {{"own change", "change"}, {"before", "cost"}, {"after", "cost"}}, {0}};
+    Sheet sheet = {page->report, "lines",
+                   .headings = {{"own change", "change"}, {"before", "cost"}, {"after", "cost"}}};
     LineChanges lines = line_changes(comparison);
     array_each(line, &lines.rows) {
         Side side = line_side(line);
-        Row row = {routine_shown(comparison, line->routine, false), comparison->side[side],
+        Row row = {match_shown(comparison, line->match, false), comparison->side[side],
                    .line = line->place[side]};
         add_change(&sheet, row, line->own, 0);
     }
@@ -152,15 +184,14 @@ static void put_line_changes(Page *page, const Comparison *comparison) {
 }
 
 static void put_function_changes(Page *page, const Comparison *comparison) {
-    Sheet sheet = {"functions",
-                   {{"self change", "change"},
-                    {"before", "cost"},
-                    {"after", "cost"},
-                    {"inclusive change", "change"}},
-                   {0}};
+    Sheet sheet = {page->report, "functions",
+                   .headings = {{"self change", "change"},
+                                {"before", "cost"},
+                                {"after", "cost"},
+                                {"inclusive change", "change"}}};
     FunctionChanges functions = function_changes(comparison);
     array_each(it, &functions) {
-        Shown shown = routine_shown(comparison, it->routine, false);
+        Shown shown = match_shown(comparison, it->match, false);
         const Profile *profile = shown.report->profile;
         Row row = {shown, shown.report,
                    .line = profile->lines.at[profile->functions.at[shown.function].line]};

@@ -2,8 +2,6 @@
 /* A flame graph's boxes, as columns. */
 #include "views/page/sections.h"
 
-#include <inttypes.h>
-
 enum { TOP_DOWN_BOXES = 40000, INVERTED_BOXES = 20000, LINES_PER_BOX = 8 };
 
 FlameShape page_flame_shape(bool inverted, double share) {
@@ -12,67 +10,48 @@ FlameShape page_flame_shape(bool inverted, double share) {
                         .most_boxes = share * (inverted ? INVERTED_BOXES : TOP_DOWN_BOXES)};
 }
 
-typedef void CellWriter(Page *page, const Flame *flame, const FlameBox *box);
-
-static void put_column(Page *page, const Flame *flame, const char *key, CellWriter *put_cell) {
-    fprintf(page->out, "\n\"%s\":[", key);
-    array_each(box, &flame->boxes) {
-        page_separate(page, box - flame->boxes.at);
-        put_cell(page, flame, box);
-    }
-    fputs("],", page->out);
-}
-
 static void put_costs(Page *page, const Flame *flame, const char *key, size_t field_offset) {
-    fprintf(page->out, "\n\"%s\":[", key);
-    array_each(box, &flame->boxes) {
-        page_separate(page, box - flame->boxes.at);
-        fprintf(page->out, "%" PRIu64, *(const Cost *)((const char *)box + field_offset));
-    }
-    fputs("],", page->out);
-}
-
-static void put_depth(Page *page, const Flame *flame, const FlameBox *box) {
-    (void)flame;
-    fprintf(page->out, "%" PRIu32, box->depth);
-}
-
-static void put_frame(Page *page, const Flame *flame, const FlameBox *box) {
-    (void)flame;
-    fprintf(page->out, "%" PRIu32, page_frame(page, box->shown));
-}
-
-static void put_paint(Page *page, const Flame *flame, const FlameBox *box) {
-    fprintf(page->out, "\"%s\"", flame_paint(flame, box));
+    page_array(page, key);
+    array_each(box, &flame->boxes)
+        json_number(&page->json, NULL, *(const Cost *)((const char *)box + field_offset));
+    json_end(&page->json);
 }
 
 static void put_lines(Page *page, const Flame *flame, const FlameBox *box) {
-    fputc('[', page->out);
+    json_array(&page->json, NULL);
     for (size_t i = 0, written = 0; i < box->line_count && written < LINES_PER_BOX; i++) {
         const TreeLine *line = &flame->lines.at[box->first_line + i];
         Line place = page->report->profile->lines.at[line->line];
         if (place.file == UNKNOWN_FILE) continue;
-        if (written && line->inclusive < flame->left_out_below) break;
-        page_separate(page, written++);
+        if (written++ && line->inclusive < flame->left_out_below) break;
         page_put_line(page, page->report, place);
-        fprintf(page->out, ",%" PRIu64, line->inclusive);
+        json_number(&page->json, NULL, line->inclusive);
     }
-    fputc(']', page->out);
+    json_end(&page->json);
 }
 
 void page_take_flame(Page *page, const char *key, Flame flame) {
-    fprintf(page->out, "\n\"%s\":{", key);
-    put_column(page, &flame, "depth", put_depth);
-    put_column(page, &flame, "frame", put_frame);
+    Json *json = &page->json;
+    page_object(page, key);
+    page_array(page, "depth");
+    array_each(box, &flame.boxes) json_number(json, NULL, box->depth);
+    json_end(json);
+    page_array(page, "frame");
+    array_each(box, &flame.boxes) json_number(json, NULL, page_frame(page, box->shown));
+    json_end(json);
     put_costs(page, &flame, "total", offsetof(FlameBox, width));
     put_costs(page, &flame, "self", offsetof(FlameBox, self));
     if (flame.compared) {
         put_costs(page, &flame, "before", offsetof(FlameBox, before));
         put_costs(page, &flame, "after", offsetof(FlameBox, after));
-        put_column(page, &flame, "paint", put_paint);
+        page_array(page, "paint");
+        array_each(box, &flame.boxes) json_text(json, NULL, flame_paint(&flame, box));
     } else {
-        put_column(page, &flame, "lines", put_lines);
+        page_array(page, "lines");
+        array_each(box, &flame.boxes) put_lines(page, &flame, box);
     }
-    page_end_with_note(page, flame_note(&flame));
+    json_end(json);
+    json_take_text(json, "note", flame_note(&flame));
+    json_end(json);
     flame_free(&flame);
 }

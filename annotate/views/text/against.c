@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // --against: each line's share of sampled time beside its share of counted instructions.
-#include "views/views.h"
+#include "views/view.h"
 
-#include "cli/load.h"
+#include "report/load.h"
 #include "views/text/hotspots.h"
 
 #include <math.h>
@@ -20,8 +20,7 @@ typedef struct {
 typedef ARRAY(Pair) Pairs;
 
 typedef struct {
-    const Report *counted;
-    Report sampled;
+    const Report *counted, *sampled;
     double samples;
 } Sides;
 
@@ -44,8 +43,8 @@ static Pairs pair_up(const Sides *sides, Hotspots *times, Hotspots *counts) {
             array_push(&pairs, (Pair){count, .count = count->cost});
     }
     array_each(pair, &pairs) {
-        pair->time_share = percent_of(pair->time, sides->sampled.profile->selected.total) / 100;
-        pair->count_share = percent_of(pair->count, sides->counted->profile->selected.total) / 100;
+        pair->time_share = percent_of(pair->time, sides->sampled->selection->total) / 100;
+        pair->count_share = percent_of(pair->count, sides->counted->selection->total) / 100;
     }
     array_sort(&pairs, by_falling_time, NULL);
     return pairs;
@@ -70,8 +69,8 @@ static bool is_slow(const Pair *pair, double samples) {
 
 static void add_row(Table *table, const Sides *sides, const Pair *pair) {
     bool slow = is_slow(pair, sides->samples);
-    table_cell(table, heat(&sides->sampled, pair->time), "%s",
-               report_share(&sides->sampled, pair->time).text);
+    table_cell(table, heat(sides->sampled, pair->time), "%s",
+               report_share(sides->sampled, pair->time).text);
     table_cell(table, STYLE_PLAIN, "%s", report_share(sides->counted, pair->count).text);
     double ratio = pair->count ? pair->time_share / pair->count_share : 0;
     if (pair->count)
@@ -89,9 +88,9 @@ static bool print_pairs(const Sides *sides, const Pairs *pairs, const char *the_
                                      {"instr.", .right = true},
                                      {"ratio", .right = true},
                                      HOTSPOT_COLUMNS};
-    const Report *counted = sides->counted, *sampled = &sides->sampled;
+    const Report *counted = sides->counted, *sampled = sides->sampled;
     Table *table = table_new(counted, columns, COUNT_OF(columns));
-    Cost time = sampled->profile->selected.total, count = counted->profile->selected.total;
+    Cost time = sampled->selection->total, count = counted->selection->total;
     size_t room = report_top(counted, 20);
     bool any_slow = false;
     array_each(pair, pairs) {
@@ -115,7 +114,7 @@ static bool print_pairs(const Sides *sides, const Pairs *pairs, const char *the_
 
 static void warn_of_rebuilds(const Sides *sides) {
     array_each(a, &sides->counted->profile->objects) {
-        array_each(b, &sides->sampled.profile->objects) {
+        array_each(b, &sides->sampled->profile->objects) {
             if (strcmp(a->path, b->path) == 0 && *a->build_id && *b->build_id &&
                 strcmp(a->build_id, b->build_id) != 0)
                 print_wrapped(sides->counted, STYLE_WARM,
@@ -128,18 +127,18 @@ static void warn_of_rebuilds(const Sides *sides) {
 static void print_sides(const Sides *sides) {
     const Report *report = sides->counted;
     print_heading(report);
-    print_heading(&sides->sampled);
+    print_heading(sides->sampled);
     warn_of_rebuilds(sides);
     fputc('\n', report->out);
 
-    Hotspots times = line_hotspots(&sides->sampled), counts = line_hotspots(report);
+    Hotspots times = line_hotspots(sides->sampled), counts = line_hotspots(report);
     if (!times.rows.count || !counts.rows.count) {
         print_wrapped(report, STYLE_FAINT,
                       "None of your lines is in both profiles, so these are functions' self costs. "
                       "Lines need a build with -g.");
         hotspots_free(&times);
         hotspots_free(&counts);
-        times = function_hotspots(&sides->sampled);
+        times = function_hotspots(sides->sampled);
         counts = function_hotspots(report);
     }
     Pairs pairs = pair_up(sides, &times, &counts);
@@ -154,26 +153,36 @@ static void print_sides(const Sides *sides) {
     hotspots_free(&counts);
 }
 
-int view_against(const Report *report) {
-    const char *path = report->options->view_argument;
+static bool print_against(const Report *counted, const Report *sampled) {
+    const char *path = counted->options->view_argument;
+    const Event *cpu = sampled->selection->event;
+    Cost total = sampled->selection->total;
+    if (!sampled->profile->sampled)
+        return refuse(counted->error,
+                      "%s is not sampled; make one with `flamegrind --sample PROGRAM`", path);
+    if (!total || !cpu->samples)
+        return refuse(counted->error, "%s has no samples of CPU time; sample a longer run", path);
+    print_sides(
+        &(Sides){counted, sampled, (double)cpu->samples * percent_of(total, cpu->total) / 100});
+    return true;
+}
+
+bool view_against(const Report *report) {
     if (report->profile->sampled)
-        fail("--against needs a counted profile after it: --against=SAMPLED COUNTED");
-    if (strcmp(selected_event(report->profile)->unit, "us") == 0)
-        fail("--against compares CPU time with instructions; leave out --event");
+        return refuse(report->error,
+                      "--against needs a counted profile after it: --against=SAMPLED COUNTED");
+    if (report->selection->event->measures == MEASURES_TIME)
+        return refuse(report->error,
+                      "--against compares CPU time with instructions; leave out --event");
 
-    Options options = *report->options;
+    ReportOptions options = *report->options;
     options.filters.event = NULL;
-    Profile *profile = load_profiles(&(Strings){&path, 1, 1}, &options);
-    if (!profile->sampled)
-        fail("%s is not sampled; make one with `flamegrind --sample PROGRAM`", path);
-    const Event *cpu = selected_event(profile);
-    if (!profile->selected.total || !cpu->samples)
-        fail("%s has no samples of CPU time; sample a longer run", path);
-
-    Sides sides = {report, report_new(profile, &options, report->out),
-                   (double)cpu->samples * percent_of(profile->selected.total, cpu->total) / 100};
-    print_sides(&sides);
-    report_free(&sides.sampled);
+    const Profile *profile =
+        load_profiles(&(Strings){&options.view_argument, 1, 1}, &options, report->error);
+    if (!profile) return false;
+    Report *sampled = report_like(report, profile, &options.filters);
+    bool printed = sampled && print_against(report, sampled);
+    report_free(sampled);
     profile_free(profile);
-    return 0;
+    return printed;
 }

@@ -3,13 +3,13 @@
 #include "analyse/functions.h"
 #include "analyse/match.h"
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
 enum { USUAL_ROWS = 15, USUAL_FUNCTIONS = 5 };
 
 static void print_side(const Report *report, const CallEdges *edges, Id function, bool callers) {
     const Column columns[] = {{"share", .right = true},
-                              {cost_title(report), .right = true, .spare = 2},
+                              {report->selection->event->title, .right = true, .spare = 2},
                               {"calls", .right = true},
                               {callers ? "called by" : "calls to", .cut = CUT_SCOPES, .least = 24},
                               {"at", .cut = CUT_SCOPES, .least = 16},
@@ -25,13 +25,12 @@ static void print_side(const Report *report, const CallEdges *edges, Id function
             continue;
         }
         Id other = callers ? edge->caller : edge->callee;
-        bool folded = !edge->cost;
+        bool costless = !edge->cost;
         table_cell(table, heat(report, edge->cost), "%s",
-                   folded ? "" : report_share(report, edge->cost).text);
-        table_cell(table, folded ? STYLE_FAINT : STYLE_PLAIN, "%s",
-                   folded && report->profile->selected.event == 0
-                       ? "recursive"
-                       : report_cost(report, edge->cost).text);
+                   costless ? "" : report_share(report, edge->cost).text);
+        table_cell(table, costless ? STYLE_FAINT : STYLE_PLAIN, "%s",
+                   costless && edge->recursive ? "recursive"
+                                               : report_cost(report, edge->cost).text);
         table_cell(table, edge->inlined ? STYLE_FAINT : STYLE_PLAIN, "%s",
                    edge->inlined ? "inlined" : count_or_blank(edge->calls).text);
         table_cell(table, function_style(report, other), "%s", short_name(report->names, other));
@@ -63,12 +62,16 @@ static int by_inclusive(const void *a, const void *b, void *unused) {
     return ORDER(((const FunctionCost *)b)->inclusive, ((const FunctionCost *)a)->inclusive);
 }
 
-int view_callers(const Report *report) {
+bool view_callers(const Report *report) {
     const Profile *profile = report->profile;
     bool *chosen = allocate(profile->functions.count, sizeof *chosen);
-    require_functions(profile, "--callers", report->options->view_argument, chosen);
-    FunctionCosts functions = function_costs(profile);
-    CallEdges edges = call_edges(profile, true);
+    if (!require_functions(report->selection, "--callers", report->options->view_argument, chosen,
+                           report->error)) {
+        free(chosen);
+        return false;
+    }
+    FunctionCosts functions = function_costs(report->selection);
+    CallEdges edges = call_edges(report->selection, true);
     size_t top = report->options->top == 0 ? SIZE_MAX : USUAL_FUNCTIONS, shown = 0, left_out = 0;
     Cost rest = 0;
     array_sort(&functions, by_inclusive, NULL);
@@ -90,5 +93,5 @@ int view_callers(const Report *report) {
     array_free(&edges);
     array_free(&functions);
     free(chosen);
-    return 0;
+    return true;
 }

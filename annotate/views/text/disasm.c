@@ -2,16 +2,16 @@
 #include "analyse/disassembly.h"
 #include "analyse/match.h"
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
 #include <inttypes.h>
 
 enum { USUAL_LISTINGS = 3, LONGEST_IDLE_RUN = 3 };
 
 /* The source of an instruction is its innermost line of your code, where it has one. */
-static Id source_frame(const Profile *profile, Id frame) {
-    for (Id outer = frame; outer != NONE; outer = profile->frames.at[outer].inlined_into)
-        if (frame_is_mine(profile, outer)) return outer;
+static Id source_frame(const Selection *selection, Id frame) {
+    for (Id outer = frame; outer != NONE; outer = selection->profile->frames.at[outer].inlined_into)
+        if (frame_is_mine(selection, outer)) return outer;
     return frame;
 }
 
@@ -36,7 +36,8 @@ static char *tidy_instruction(const Report *report, const char *text) {
 static void add_instruction(Table *table, const Report *report, const MachineLine *line) {
     const Profile *profile = report->profile;
     char *text = tidy_instruction(report, line->text);
-    bool inlined = line->frame != NONE && source_frame(profile, line->frame) != line->frame;
+    bool inlined =
+        line->frame != NONE && source_frame(report->selection, line->frame) != line->frame;
     table_cell(table, heat(report, line->self), "%s",
                line->self ? report_share(report, line->self).text : "");
     table_cell(table, STYLE_PLAIN, "%s", line->self ? report_cost(report, line->self).text : "");
@@ -61,14 +62,15 @@ static size_t idle_run(const Listing *listing, size_t from, Cost least) {
 /* Returns the self cost of the instructions shown. */
 static Cost print_listing(const Report *report, const Listing *listing, const bool *chosen) {
     const Profile *profile = report->profile;
-    const Column columns[] = {
-        {"self", .right = true},
-        {strcmp(cost_title(report), "instructions") == 0 ? "count" : cost_title(report),
-         .right = true},
-        {"calls", .right = true},
-        {"address", .right = true},
-        {"instruction", .least = 36},
-        {"inlined from", .cut = CUT_SCOPES, .least = 14, .spare = 1}};
+    const Column columns[] = {{"self", .right = true},
+                              {report->selection->event->measures == MEASURES_INSTRUCTIONS
+                                   ? "count"
+                                   : report->selection->event->title,
+                               .right = true},
+                              {"calls", .right = true},
+                              {"address", .right = true},
+                              {"instruction", .least = 36},
+                              {"inlined from", .cut = CUT_SCOPES, .least = 14, .spare = 1}};
     Id function = profile->codes.at[listing->code].function, last_line = UNKNOWN_LINE;
     /* Around an inlined function, what has no count may have run for its host. */
     size_t longest_idle_run = chosen[function] ? LONGEST_IDLE_RUN : 0;
@@ -90,7 +92,7 @@ static Cost print_listing(const Report *report, const Listing *listing, const bo
         }
         Id source = line->frame == NONE
                         ? last_line
-                        : profile->frames.at[source_frame(profile, line->frame)].line;
+                        : profile->frames.at[source_frame(report->selection, line->frame)].line;
         if (source != last_line && profile->lines.at[source].number)
             table_note(table, 0, STYLE_PLACE, "%s  %s",
                        short_line(report->names, last_line = source),
@@ -102,29 +104,39 @@ static Cost print_listing(const Report *report, const Listing *listing, const bo
     return shown;
 }
 
-int view_disasm(const Report *report) {
-    bool *chosen = allocate(report->profile->functions.count, sizeof *chosen);
-    require_functions(report->profile, "--disasm", report->options->view_argument, chosen);
-    size_t top = report_top(report, USUAL_LISTINGS), readable = 0;
-    Listings listings =
-        disassemble(report->profile, chosen, top, &report->options->debug_directories);
+static bool print_listings(const Report *report, const Listings *listings, const bool *chosen,
+                           size_t top) {
+    size_t readable = 0;
     Cost shown = 0, all = 0;
-    array_each(listing, &listings) readable += listing->lines.count > 0;
-    if (listings.count && !readable)
-        fail("--disasm: no machine code for %s: %s", report->options->view_argument,
-             listings.at[0].problem);
+    array_each(listing, listings) readable += listing->lines.count > 0;
+    if (listings->count && !readable)
+        return refuse(report->error, "--disasm: no machine code for %s: %s",
+                      report->options->view_argument, listings->at[0].problem);
     print_opening(report);
-    for (size_t i = 0; i < listings.count; i++) {
-        all += listings.at[i].self;
+    for (size_t i = 0; i < listings->count; i++) {
+        all += listings->at[i].self;
         if (i >= top) continue;
-        shown += print_listing(report, &listings.at[i], chosen);
+        shown += print_listing(report, &listings->at[i], chosen);
         fputc('\n', report->out);
     }
     print_wrapped(report, STYLE_FAINT, "Shown: %s, of the %s that %s runs itself or inlines%s.",
                   report_share(report, shown).text, report_share(report, all).text,
                   report->options->view_argument,
-                  listings.count > top ? "; --top=0 shows every copy" : "");
+                  listings->count > top ? "; --top=0 shows every copy" : "");
+    return true;
+}
+
+bool view_disasm(const Report *report) {
+    const ReportOptions *options = report->options;
+    bool *chosen = allocate(report->profile->functions.count, sizeof *chosen);
+    size_t top = report_top(report, USUAL_LISTINGS);
+    Listings listings = {0};
+    bool printed = require_functions(report->selection, "--disasm", options->view_argument, chosen,
+                                     report->error) &&
+                   disassemble(report->selection, chosen, top, &options->debug_directories,
+                               &listings, report->error) &&
+                   print_listings(report, &listings, chosen, top);
     listings_free(&listings);
     free(chosen);
-    return 0;
+    return printed;
 }

@@ -2,7 +2,7 @@
 #include "analyse/tree.h"
 #include "util/graph.h"
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
 #include <math.h>
 
@@ -26,7 +26,7 @@ static void print_box(const Report *report, const TreeNode *node, int width) {
     if (report->color) {
         size_t shade = hash_bytes(function->name, strlen(function->name)) % COUNT_OF(own_colors);
         fprintf(report->out, "\033[38;5;16;48;5;%dm",
-                function->mine ? own_colors[shade] : other_colors[shade]);
+                report->selection->mine[node->function] ? own_colors[shade] : other_colors[shade]);
     } else {
         fputc('[', report->out);
     }
@@ -38,7 +38,10 @@ static void print_box(const Report *report, const TreeNode *node, int width) {
         used += fprintf(report->out, " %s", share.text);
     if (!report->color && used && used < room) used += fprintf(report->out, " ");
     for (; used < room; used++)
-        fputc(report->color ? ' ' : function->mine ? '=' : '-', report->out);
+        fputc(report->color                             ? ' '
+              : report->selection->mine[node->function] ? '='
+                                                        : '-',
+              report->out);
     fputs(report->color ? "\033[0m " : "]", report->out);
 }
 
@@ -58,11 +61,11 @@ static Box *lay_out(const Report *report, const Tree *tree) {
     return boxes;
 }
 
-int view_flame(const Report *report) {
+bool view_flame(const Report *report) {
     Cost least = report_least(report, 100.0 * NARROWEST_BOX / report->width), rest = 0;
-    Tree tree = tree_build(report->profile, (TreeShape){.inverted = report->options->inverted,
-                                                        .brief = !report->options->all_frames,
-                                                        .least = least});
+    Tree tree = tree_build(report->selection, (TreeShape){.inverted = report->options->inverted,
+                                                          .brief = !report->options->all_frames,
+                                                          .least = least});
     Box *boxes = lay_out(report, &tree);
     Groups rows = group_by(&tree, depth, tree.count);
     size_t top = report_top(report, USUAL_ROWS);
@@ -91,5 +94,5 @@ int view_flame(const Report *report) {
     groups_free(&rows);
     free(boxes);
     array_free(&tree);
-    return 0;
+    return true;
 }

@@ -2,19 +2,19 @@
 #include "analyse/functions.h"
 
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
 enum { USUAL_ROWS = 30 };
 
-int view_functions(const Report *report) {
+bool view_functions(const Report *report) {
     const Column columns[] = {{"self", .right = true},
-                              {cost_title(report), .right = true},
+                              {report->selection->event->title, .right = true},
                               {"incl.", .right = true},
                               {"own", .right = true, .spare = 2},
                               {"calls", .right = true},
                               {"function", .cut = CUT_SCOPES, .least = 26},
                               {"defined in", .cut = CUT_SCOPES, .least = 18, .spare = 1}};
-    FunctionCosts functions = function_costs(report->profile);
+    FunctionCosts functions = function_costs(report->selection);
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
     print_opening(report);
@@ -39,5 +39,5 @@ int view_functions(const Report *report) {
     table_print(table);
     print_left_out(report, left_out, "function", rest);
     array_free(&functions);
-    return 0;
+    return true;
 }

@@ -24,7 +24,7 @@ static void add(Hotspots *hotspots, char *key, Hotspot row) {
 Hotspots line_hotspots(const Report *report) {
     const Profile *profile = report->profile;
     Hotspots hotspots = {0};
-    LineCosts costs = line_costs(profile, LINES_OWN_ONLY);
+    LineCosts costs = line_costs(report->selection, LINES_OWN_ONLY);
     array_each(row, &costs.rows) {
         if (!row->own) continue;
         add(&hotspots,
@@ -41,7 +41,7 @@ Hotspots line_hotspots(const Report *report) {
 Hotspots function_hotspots(const Report *report) {
     const Profile *profile = report->profile;
     Hotspots hotspots = {0};
-    FunctionCosts costs = function_self_costs(profile);
+    FunctionCosts costs = function_self_costs(report->selection);
     array_each(row, &costs) {
         if (!row->self) continue;
         add(&hotspots,

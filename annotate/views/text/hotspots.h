@@ -4,7 +4,7 @@
 #ifndef FLAMEGRIND_VIEWS_TEXT_HOTSPOTS_H
 #define FLAMEGRIND_VIEWS_TEXT_HOTSPOTS_H
 
-#include "views/text/terminal.h"
+#include "views/text/table.h"
 
 typedef struct {
     Cost cost;

@@ -1,18 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "analyse/lines.h"
-
+#include "report/line_rows.h"
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
 enum { USUAL_ROWS = 30 };
 
-/* With none of your code in the profile, the rows are every line's, by self cost. */
-int view_lines(const Report *report) {
-    const Profile *profile = report->profile;
-    LineCosts lines = line_costs(profile, LINES_WHOLE);
-    bool own = lines.runtime < profile->selected.total;
+bool view_lines(const Report *report) {
+    LineCosts lines = line_rows(report);
+    bool own = ranked_by_own(report, &lines);
     const Column columns[] = {{own ? "own" : "self", .right = true},
-                              {cost_title(report), .right = true, .spare = 3},
+                              {report->selection->event->title, .right = true, .spare = 3},
                               {"incl.", .right = true},
                               {"runs", .right = true, .spare = 2},
                               {"line", .cut = CUT_SCOPES, .least = 18},
@@ -30,15 +27,14 @@ int view_lines(const Report *report) {
             rest += cost;
             continue;
         }
-        bool known = row->line != UNKNOWN_LINE;
+        bool known = row->function != NONE;
         table_share(table, cost);
         table_cell(table, STYLE_PLAIN, "%s", report_cost(report, cost).text);
         table_cell(table, STYLE_PLAIN, "%s", report_share(report, row->inclusive).text);
         table_cell(table, STYLE_PLAIN, "%s",
                    row->executions ? abbreviated((double)row->executions).text : "");
-        table_cell(table, STYLE_PLACE, "%s",
-                   known ? short_line(report->names, row->line) : "(no line)");
-        table_cell(table, function_style(report, row->function), "%s",
+        table_cell(table, STYLE_PLACE, "%s", line_row_place(report, row));
+        table_cell(table, known ? function_style(report, row->function) : STYLE_PLAIN, "%s",
                    known ? brief_name(report->names, row->function) : "");
         table_cell(table, STYLE_PLAIN, "%s", known ? line_text(report, row->line) : "");
         shown++;
@@ -51,5 +47,5 @@ int view_lines(const Report *report) {
                       report_share(report, lines.runtime).text,
                       report_cost(report, lines.runtime).text);
     array_free(&lines.rows);
-    return 0;
+    return true;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "report/loop_rows.h"
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
 enum { USUAL_ROWS = 30 };
 static const double USUAL_THRESHOLD = 0.5;
@@ -8,26 +9,21 @@ static const double USUAL_THRESHOLD = 0.5;
 static void add_loop(Table *table, const Report *report, const Loop *loop) {
     char *place = loop_place(report, loop);
     char *indent = nesting_indent(loop->depth, "└ ");
-    bool in_library = loop->own_line != NONE && loop->own_line != loop->line;
-    bool has_each = loop->iterations && report->profile->selected.event == 0;
+    LoopRow row = loop_row(report, loop);
     table_share(table, loop->inclusive);
     table_cell(table, STYLE_PLAIN, "%s", report_share(report, loop->self).text);
     table_cell(table, STYLE_PLAIN, "%s", grouped(loop->entries).text);
     table_cell(table, STYLE_PLAIN, "%s", grouped(loop->iterations).text);
-    table_cell(table, STYLE_PLAIN, "%s",
-               has_each ? abbreviated((double)loop->inclusive / (double)loop->iterations).text
-                        : "");
-    table_indented_cell(table, indent, STYLE_PLACE,
-                        in_library ? short_line(report->names, loop->own_line) : place);
+    table_cell(table, STYLE_PLAIN, "%s", row.each > 0 ? abbreviated(row.each).text : "");
+    table_indented_cell(table, indent, STYLE_PLACE, place);
     table_cell(table, function_style(report, loop->function), "%s",
                brief_name(report->names, loop->function));
-    table_cell(table, STYLE_PLAIN, "%s",
-               source_line(report->sources, in_library ? loop->own_line : loop->line));
+    table_cell(table, STYLE_PLAIN, "%s", source_line(report->sources, row.line));
     free(place);
     free(indent);
 }
 
-int view_loops(const Report *report) {
+bool view_loops(const Report *report) {
     static const Column columns[] = {{"incl.", .right = true},
                                      {"self", .right = true, .spare = 1},
                                      {"entries", .right = true},
@@ -36,16 +32,17 @@ int view_loops(const Report *report) {
                                      {"loop", .cut = CUT_SCOPES, .least = 22},
                                      {"function", .cut = CUT_SCOPES, .least = 14},
                                      {"source", .least = 20, .spare = 2}};
-    const Profile *profile = report->profile;
+    const Selection *selection = report->selection;
+    const Profile *profile = selection->profile;
     print_opening(report);
     if (profile->sampled || profile->estimated) {
         print_wrapped(report, STYLE_PLAIN,
                       "No loops are known: %s profile has no control flow. Count one with: "
                       "flamegrind --loops ./app",
                       profile->sampled ? "a sampled" : "another tool's");
-        return 0;
+        return true;
     }
-    Loops loops = find_loops(profile, 0);
+    Loops loops = find_loops(selection, 0);
     Cost least = report_least(report, USUAL_THRESHOLD), rest = 0, in_loops = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0;
     bool *is_shown = allocate(loops.count, sizeof *is_shown);
@@ -61,13 +58,13 @@ int view_loops(const Report *report) {
         }
     }
     table_print(table);
-    if (shown && profile->selected.event == 0)
-        print_wrapped(report, STYLE_FAINT,
-                      "\"each\" is instructions per iteration, calls included.");
+    if (shown && has_cost_per_iteration(report))
+        print_wrapped(report, STYLE_FAINT, "\"each\" is %s per iteration, calls included.",
+                      report->selection->event->noun);
     print_left_out(report, loops.count - shown, "loop", rest);
     print_wrapped(report, STYLE_FAINT, "Self cost outside any loop: %s.",
-                  report_share(report, profile->selected.total - in_loops).text);
+                  report_share(report, selection->total - in_loops).text);
     free(is_shown);
     array_free(&loops);
-    return 0;
+    return true;
 }

@@ -2,7 +2,7 @@
 #include "analyse/regions.h"
 
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
 /* A narrow terminal gets three digits. */
 static void add_amount(Table *table, bool exact, uint64_t amount) {
@@ -10,7 +10,7 @@ static void add_amount(Table *table, bool exact, uint64_t amount) {
                exact ? grouped(amount).text : abbreviated((double)amount).text);
 }
 
-int view_regions(const Report *report) {
+bool view_regions(const Report *report) {
     static const Column columns[] = {{"region", .cut = CUT_MIDDLE, .least = 14},
                                      {"share", .right = true},
                                      {"count", .right = true},
@@ -19,7 +19,7 @@ int view_regions(const Report *report) {
                                      {"least", .right = true},
                                      {"most", .right = true},
                                      {"wall", .right = true}};
-    RegionCosts rows = region_costs(report->profile);
+    RegionCosts rows = region_costs(report->selection);
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, SIZE_MAX), shown = 0;
     bool exact = report->width >= 100;
@@ -45,12 +45,11 @@ int view_regions(const Report *report) {
     print_left_out(report, rows.count - shown, "region", rest);
     if (rows.count)
         print_wrapped(report, STYLE_FAINT, "Wall time is under Valgrind.%s",
-                      report->profile->selected.filtered ? " Only the share follows the filters."
-                                                         : "");
+                      report->selection->filtered ? " Only the share follows the filters." : "");
     else
         print_wrapped(report, STYLE_PLAIN,
                       "No region ran. Name one with FLAMEGRIND_BEGIN(\"name\") and "
                       "FLAMEGRIND_END(\"name\"), from <valgrind/flamegrind.h>.");
     array_free(&rows);
-    return 0;
+    return true;
 }

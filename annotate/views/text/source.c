@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/files.h"
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
 #include <sys/param.h>
 
@@ -87,7 +87,7 @@ static void print_file(Account *account, const FileCost *file, const SourceText 
 
 static void print_account(const Account *account, Cost annotatable) {
     const Report *report = account->report;
-    Cost total = report->profile->selected.total;
+    Cost total = report->selection->total;
     if (account->files_shown) fputc('\n', report->out);
     print_wrapped(
         report, STYLE_FAINT,
@@ -105,32 +105,35 @@ static bool is_chosen(const Report *report, const FileCost *file) {
            (!typed || path_matches(typed, report->profile->files.at[file->file].path));
 }
 
-static _Noreturn void fail_unmatched(const Report *report, const FileCosts *files) {
+static void refuse_unmatched(const Report *report, const FileCosts *files) {
     const char *names[3] = {"", "", ""};
     size_t count = 0;
     array_each(file, files) if (file->file != UNKNOWN_FILE && count < 3) names[count++] =
         short_path(report->names, file->file);
-    fail("--source: no file with a cost matches \"%s\"%s%s%s%s%s%s", report->options->view_argument,
-         count ? "; the costliest are " : "", names[0], count > 1 ? ", " : "", names[1],
-         count > 2 ? ", " : "", names[2]);
+    refuse(report->error, "--source: no file with a cost matches \"%s\"%s%s%s%s%s%s",
+           report->options->view_argument, count ? "; the costliest are " : "", names[0],
+           count > 1 ? ", " : "", names[1], count > 2 ? ", " : "", names[2]);
 }
 
-int view_source(const Report *report) {
-    FileCosts files = file_costs(report->profile);
+bool view_source(const Report *report) {
+    FileCosts files = file_costs(report->selection);
     Account account = {.report = report, .least = report_least(report, USUAL_THRESHOLD)};
     size_t top = report_top(report, USUAL_FILES), chosen = 0, missing = 0;
     Cost annotatable = 0;
     array_each(file, &files) {
         chosen += is_chosen(report, file);
-        account.own |= is_chosen(report, file) && report->profile->files.at[file->file].mine;
+        account.own |= is_chosen(report, file) && report->selection->own_files[file->file];
     }
-    if (!chosen && report->options->view_argument) fail_unmatched(report, &files);
+    if (!chosen && report->options->view_argument) {
+        refuse_unmatched(report, &files);
+        file_costs_free(&files);
+        return false;
+    }
     print_opening(report);
     array_each(file, &files) {
         Cost cost = account.own ? file->own : file->self;
         if (file->file != UNKNOWN_FILE) annotatable += cost;
-        if (!is_chosen(report, file) ||
-            (account.own && !report->profile->files.at[file->file].mine))
+        if (!is_chosen(report, file) || (account.own && !report->selection->own_files[file->file]))
             continue;
         const SourceText *text = source_text(report->sources, file->file);
         if (text && account.files_shown < top) print_file(&account, file, text);
@@ -142,5 +145,5 @@ int view_source(const Report *report) {
     }
     print_account(&account, annotatable);
     file_costs_free(&files);
-    return 0;
+    return true;
 }

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "analyse/advice.h"
 #include "analyse/destinations.h"
 #include "analyse/functions.h"
 #include "analyse/hot_path.h"
 #include "analyse/lines.h"
+#include "report/warnings.h"
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
+#include "report/loop_rows.h"
 #include <sys/param.h>
 
 enum {
@@ -32,7 +33,7 @@ static void print_title(const Report *report, const char *title, const char *rem
 }
 
 static int print_advice(const Report *report) {
-    Advice advice = find_advice(report->profile, report->names, report->sources);
+    Sentences advice = report_warnings(report, WARN_OF_RUN);
     int rows = 0;
     size_t shown = 0;
     for (; shown < advice.count; shown++) {
@@ -43,13 +44,13 @@ static int print_advice(const Report *report) {
     if (shown < advice.count)
         rows += print_wrapped(report, STYLE_WARM, "! --lines gives %s.",
                               counted(advice.count - shown, "more warning").text);
-    advice_free(&advice);
+    sentences_free(&advice);
     return rows;
 }
 
 static void add_share_and_bar(Table *table, const Report *report, Cost cost) {
     table_share(table, cost);
-    table_bar(table, heat(report, cost), percent_of(cost, report->profile->selected.total) / 100);
+    table_bar(table, heat(report, cost), percent_of(cost, report->selection->total) / 100);
 }
 
 /* "44.7% in memcmp, via slice::contains". Null where the line spends its cost itself. */
@@ -92,14 +93,13 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
                                      {.cut = CUT_SCOPES, .least = 10},
                                      {.least = 28}};
     Ids hot = {0};
-    Cost least = report_least(report, LEAST_LINE),
-         rest = report->profile->selected.total - lines->runtime;
+    Cost least = report_least(report, LEAST_LINE), rest = report->selection->total - lines->runtime;
     size_t top = report_top(report, MOST_LINES), shown = 0;
     bool fits_screen = report->options->top < 0;
     array_each(row, &lines->rows) if (hot.count < (fits_screen ? MOST_LINES : top) &&
                                       (row->own >= least || !hot.count))
         array_push(&hot, row->line);
-    Destinations destinations = find_destinations(report->profile, &hot);
+    Destinations destinations = find_destinations(report->selection, &hot);
     print_title(report, "Your hottest lines", "  (each with the library code that it runs)");
     Table *table = table_new(report, columns, COUNT_OF(columns));
     for (; shown < hot.count && (rows >= 2 || !fits_screen || !shown); shown++) {
@@ -126,8 +126,8 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
 static Id print_functions(const Report *report, int rows) {
     static const Column columns[] = {
         {.right = true}, {0}, {.cut = CUT_SCOPES, .least = 30}, {.cut = CUT_SCOPES, .least = 16}};
-    FunctionCosts functions = function_self_costs(report->profile);
-    Cost least = report_least(report, LEAST_LINE), rest = report->profile->selected.total;
+    FunctionCosts functions = function_self_costs(report->selection);
+    Cost least = report_least(report, LEAST_LINE), rest = report->selection->total;
     size_t top = report->options->top < 0 ? (size_t)MAX(1, MIN(rows, 12)) : report_top(report, 0),
            shown = 0, count = 0;
     print_title(report, "Hottest functions", "  (no cost is in code of yours with known lines)");
@@ -158,16 +158,15 @@ static void print_loops(const Report *report, const Loops *loops) {
     print_title(report, "Hottest loops", "  (with all that they call)");
     Table *table = table_new(report, columns, COUNT_OF(columns));
     array_each(loop, loops) {
-        bool in_library = loop->own_line != NONE && loop->own_line != loop->line;
-        char *place = in_library ? copy_string(short_line(report->names, loop->own_line))
-                                 : loop_place(report, loop);
+        char *place = loop_place(report, loop);
+        LoopRow row = loop_row(report, loop);
         char entries[80] = "", each[80] = "";
         if (loop->entries > 1)
             snprintf(entries, sizeof entries, ", %s entries",
                      abbreviated((double)loop->entries).text);
-        if (report->profile->selected.event == 0 && loop->iterations)
-            snprintf(each, sizeof each, " of %s instructions",
-                     abbreviated((double)loop->inclusive / (double)loop->iterations).text);
+        if (row.each > 0)
+            snprintf(each, sizeof each, " of %s %s", abbreviated(row.each).text,
+                     report->selection->event->noun);
         table_share(table, loop->inclusive);
         table_cell(table, STYLE_PLACE, "%s", place);
         table_cell(table, function_style(report, loop->function), "%s",
@@ -213,7 +212,7 @@ static char *shell_word(const char *text, int room, const char *placeholder) {
 
 /* The start of a command that reads the same profile and event. The caller frees it. */
 static char *same_command(const Report *report) {
-    const Options *options = report->options;
+    const ReportOptions *options = report->options;
     const char *event = options->filters.event, *path = report->profile->inputs.at[0].path;
     char *file = report->profile->inputs.count == 1
                      ? shell_word(path, report->width - 60, "PROFILE")
@@ -253,20 +252,20 @@ static void print_next(const Report *report, bool has_lines, Id function) {
     free(name);
 }
 
-int view_summary(const Report *report) {
-    const Profile *profile = report->profile;
+bool view_summary(const Report *report) {
+    const Selection *selection = report->selection;
     int rows = SCREEN_ROWS - print_heading(report);
     rows -= print_advice(report);
-    if (!profile->selected.total) {
+    if (!selection->total) {
         print_wrapped(report, STYLE_PLAIN, "Nothing was %s.",
-                      profile->sampled ? "sampled" : "counted");
-        return 0;
+                      selection->profile->sampled ? "sampled" : "counted");
+        return true;
     }
-    LineCosts lines = line_costs(profile, LINES_OWN_ONLY);
-    Loops loops = hottest_loops(profile, report_least(report, LEAST_LOOP), MOST_LOOPS);
-    bool mostly_start_up = lines.rows.count && lines.runtime > profile->selected.total / 2;
+    LineCosts lines = line_costs(selection, LINES_OWN_ONLY);
+    Loops loops = hottest_loops(selection, report_least(report, LEAST_LOOP), MOST_LOOPS);
+    bool mostly_start_up = lines.rows.count && lines.runtime > selection->total / 2;
     if (mostly_start_up && loops.count && loops.at[0].own_line == NONE) loops.count = 0;
-    HotPath path = find_hot_path(profile, rows < 32 ? MOST_STEPS - 2 : MOST_STEPS);
+    HotPath path = find_hot_path(selection, rows < 32 ? MOST_STEPS - 2 : MOST_STEPS);
     rows -= LINES_FRAME_ROWS + NEXT_ROWS + (int)(loops.count + 2 + path.count + 2);
     Id hottest = lines.rows.count ? lines.rows.at[0].function : print_functions(report, rows);
     if (lines.rows.count) print_lines(report, &lines, rows);
@@ -276,5 +275,5 @@ int view_summary(const Report *report) {
     array_free(&lines.rows);
     array_free(&loops);
     array_free(&path);
-    return 0;
+    return true;
 }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "views/text/terminal.h"
 
-#include "analyse/caveats.h"
+#include "report/places.h"
+#include "report/warnings.h"
+#include "views/text/markdown.h"
 
 #include <limits.h>
 #include <stdarg.h>
@@ -11,7 +13,7 @@ static const char *const escapes[] = {
     [STYLE_HOT] = "1;31", [STYLE_WARM] = "35", [STYLE_GOOD] = "32"};
 
 Style heat(const Report *report, Cost cost) {
-    double percent = percent_of(cost, report->profile->selected.total);
+    double percent = percent_of(cost, report->selection->total);
     return percent >= 20 ? STYLE_HOT : percent >= 5 ? STYLE_WARM : STYLE_PLAIN;
 }
 
@@ -70,6 +72,31 @@ int print_wrapped(const Report *report, Style style, const char *format, ...) {
     return rows;
 }
 
+void print_paragraph(const Report *report, Style style, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_arguments(format, arguments);
+    va_end(arguments);
+    if (report->options->markdown) {
+        const char *emphasis = style == STYLE_PLAIN || style == STYLE_FAINT ? "" : "**";
+        fputs(emphasis, report->out);
+        markdown_put_prose(report->out, text);
+        fprintf(report->out, "%s\n\n", emphasis);
+    } else {
+        print_wrapped(report, style, "%s", text);
+    }
+    free(text);
+}
+
+void print_section(const Report *report, const char *title) {
+    if (report->options->markdown) {
+        fprintf(report->out, "#### %s\n\n", title);
+        return;
+    }
+    fputc('\n', report->out);
+    print_row(report, STYLE_STRONG, "%s", title);
+}
+
 Numeral counted(uint64_t count, const char *noun) {
     Numeral result = grouped(count);
     size_t length = strlen(result.text);
@@ -82,11 +109,6 @@ Numeral count_or_blank(uint64_t count) {
     return count ? grouped(count) : (Numeral){""};
 }
 
-const char *cost_title(const Report *report) {
-    const Event *event = selected_event(report->profile);
-    return strcmp(event->unit, "instructions") == 0 ? event->unit : event->name;
-}
-
 static size_t count_processes(const Profile *profile) {
     Map pids = {0};
     array_each(part, &profile->parts) map_intern(&pids, part->pid, 0);
@@ -96,37 +118,33 @@ static size_t count_processes(const Profile *profile) {
 }
 
 static char *describe_total(const Report *report) {
-    const Profile *profile = report->profile;
-    const char *what = cost_title(report);
-    size_t processes = count_processes(profile), threads = 0;
-    array_each(thread, &profile->threads) threads += thread->merged;
-    if (strcmp(what, "wait") == 0) what = "of waiting";
-    if (strcmp(what, "cpu") == 0) what = "of CPU time";
+    const Selection *selection = report->selection;
+
+    size_t processes = count_processes(selection->profile), threads = 0;
+    array_each(thread, &selection->profile->threads) threads += thread->merged;
+
     char among[80] = "";
     if (processes > 1)
         snprintf(among, sizeof among, " in %zu processes", processes);
-    else if (report->options->filters.thread)
-        snprintf(among, sizeof among, " in thread %llu",
-                 (unsigned long long)report->options->filters.thread);
+    else if (selection->thread)
+        snprintf(among, sizeof among, " in thread %llu", (unsigned long long)selection->thread);
     else if (threads > 1)
         snprintf(among, sizeof among, " in %s", counted(threads, "thread").text);
-    return format_string("%s %s%s", report_cost(report, profile->selected.total).text, what, among);
+    return format_string("%s %s%s", report_cost(report, selection->total).text,
+                         selection->event->after_total, among);
 }
 
 int print_heading(const Report *report) {
-    const Profile *profile = report->profile;
-    const char *command =
-        *profile_command(profile) ? profile_command(profile) : profile->inputs.at[0].path;
     char *total = describe_total(report);
-    int used = print_styled(report, STYLE_STRONG, command,
+    int used = print_styled(report, STYLE_STRONG, report_title(report),
                             row_width(report) - text_width(total) - 2, CUT_END);
     if (used) used += fprintf(report->out, ": ");
     print_styled(report, STYLE_STRONG, total, row_width(report) - used, CUT_END);
     fputc('\n', report->out);
     free(total);
     int rows = 1;
-    Caveats caveats = profile_caveats(profile);
-    for (size_t i = 0; i < caveats.count; i++)
-        rows += print_wrapped(report, STYLE_PLAIN, "%s", caveats.text[i]);
+    Sentences caveats = report_warnings(report, WARN_OF_FIGURES);
+    array_each(caveat, &caveats) rows += print_wrapped(report, STYLE_PLAIN, "%s", *caveat);
+    sentences_free(&caveats);
     return rows;
 }

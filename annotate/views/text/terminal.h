@@ -32,6 +32,12 @@ void print_row(const Report *report, Style style, const char *format, ...) PRINT
 /* A sentence, wrapped; later rows are indented by two. Returns the number of rows. */
 int print_wrapped(const Report *report, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* A paragraph: wrapped for the terminal or, with --markdown, bold unless its style is quiet. */
+void print_paragraph(const Report *report, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Starts a section, in the terminal or in Markdown. */
+void print_section(const Report *report, const char *title);
+
 /* The command, the total and the caveats, with which every text view starts. Returns the rows. */
 int print_heading(const Report *report);
 
@@ -40,41 +46,5 @@ Numeral counted(uint64_t count, const char *noun);
 
 /* A count of calls or executions; empty for none, so that absent counts are not shown as 0. */
 Numeral count_or_blank(uint64_t count);
-
-/* What costs are counted in: "instructions", "wait" and so on. */
-const char *cost_title(const Report *report);
-
-typedef struct {
-    const char *title;
-    bool right; /* aligned to the right, and never cut */
-    Cut cut;
-    int least; /* the width to which it may shrink; 0 where it may not */
-    int spare; /* where even the least widths do not fit, columns go, the highest of these first */
-} Column;
-
-/* A table whose columns take the width they need, and shrink to fit the report. Columns with no
- * text at all are left out. */
-typedef struct Table Table;
-
-Table *table_new(const Report *report, const Column *columns, size_t count);
-
-/* Adds the next cell. A row ends after its last column. */
-void table_cell(Table *table, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
-
-/* Adds a cell that starts with faint guides, which are kept when the text is cut. */
-void table_indented_cell(Table *table, const char *indent, Style style, const char *text);
-
-/* Adds a cell with a cost's share of the selected total, styled by its heat. */
-void table_share(Table *table, Cost cost);
-
-/* Adds a cell with a bar for a fraction from 0 to 1. */
-void table_bar(Table *table, Style style, double fraction);
-
-/* Between rows, adds text that starts under a column and runs to the right edge. */
-void table_note(Table *table, size_t column, Style style, const char *format, ...)
-    PRINTF_LIKE(4, 5);
-
-/* Prints and frees the table. */
-void table_print(Table *table);
 
 #endif

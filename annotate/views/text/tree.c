@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/tree_trim.h"
 #include "views/text/parts.h"
-#include "views/views.h"
+#include "views/view.h"
 
 #include <sys/param.h>
 
@@ -50,7 +50,7 @@ static void add_node(Table *table, const Report *report, const TreeNode *node, c
     table_cell(table, STYLE_PLACE, "%s", known_line(report, node->call_line));
 }
 
-int view_tree(const Report *report) {
+bool view_tree(const Report *report) {
     bool inverted = report->options->inverted;
     const Column columns[] = {
         {inverted ? "share" : "incl.", .right = true},
@@ -58,7 +58,7 @@ int view_tree(const Report *report) {
         {inverted ? NULL : "calls", .right = true},
         {inverted ? "function, then its callers" : "function", .cut = CUT_SCOPES, .least = 34},
         {inverted ? "calls at" : "called at", .cut = CUT_SCOPES, .least = 14}};
-    Tree tree = tree_build_limited(report->profile,
+    Tree tree = tree_build_limited(report->selection,
                                    (TreeShape){.inverted = inverted,
                                                .by_call_site = true,
                                                .brief = !report->options->all_frames,
@@ -85,5 +85,5 @@ int view_tree(const Report *report) {
                       counted(left_out, "smaller call").text, report_share(report, rest).text);
     print_skipped(report, &tree);
     array_free(&tree);
-    return 0;
+    return true;
 }

@@ -2,7 +2,7 @@
 // A table's values as cells, for the tables and the source view alike.
 
 import { make } from "./dom.js";
-import { duration, grouped, percent, signed } from "./format.js";
+import { compact, duration, grouped, percent, signed } from "./format.js";
 import { exactCost } from "./profile.js";
 
 /** @import { Column, Scope } from "./profile.js" */
@@ -23,7 +23,9 @@ export function valueCells(values, columns, scope) {
     if (!value) return cell;
     if (kind === "count") {
       cell.append(grouped(value));
-    } else if (kind === "change") {
+    } else if (kind === "ratio") {
+cell.append(compact(value));
+} else if (kind === "change") {
       cell.append(make("span", value > 0 ? "grew" : "shrank", signed(value, format)));
     } else if (scope.before !== undefined) {
       cell.append(format(value));

@@ -5,7 +5,7 @@ import { bar, byId, fill, make } from "./dom.js";
 import { percent, signed } from "./format.js";
 import { Graph, frameHeading } from "./graph.js";
 import { code } from "./highlight.js";
-import { FIRST_VALUE, briefCost, currentScope, fullName, lineText, profile } from "./profile.js";
+import { VALUES, briefCost, currentScope, fullName, lineText, profile } from "./profile.js";
 import { placeLink } from "./source.js";
 import { state } from "./state.js";
 import { Tree } from "./tree.js";
@@ -31,12 +31,12 @@ function linesFromTable(scope, node) {
   return scope.lines.rows
     .filter(
       (row) =>
-        row[FIRST_VALUE] !== 0 &&
+        row[VALUES][0] !== 0 &&
         row[1] >= 0 &&
         (!node || fullName(profile.frames[row[0]]) === fullName(node.frame)),
     )
     .slice(0, HOT_LINES)
-    .map((row) => ({ file: row[1], line: row[2], cost: row[FIRST_VALUE] }));
+    .map((row) => ({ file: row[1], line: row[2], cost: row[VALUES][0] }));
 }
 
 /** @param {number[]} triples */

@@ -4,7 +4,7 @@
 import { Chart } from "./chart.js";
 import { make } from "./dom.js";
 import { grouped, matcher, percent, signed } from "./format.js";
-import { FIRST_VALUE, exactCost, fullName, profile } from "./profile.js";
+import { VALUES, exactCost, fullName, profile } from "./profile.js";
 import { adjust, extentText, go, parseExtent, state } from "./state.js";
 import { isDark } from "./theme.js";
 
@@ -38,7 +38,7 @@ function inclusiveCosts(functions, wanted) {
   const rows = functions && column >= 0 ? functions.rows : [];
   return rows
     .filter((row) => wanted.has(profile.frames[row[0]]))
-    .map((row) => row[FIRST_VALUE + column]);
+    .map((row) => row[VALUES][column]);
 }
 
 /**

@@ -35,12 +35,19 @@ import { state } from "./state.js";
  * @property {string} note
  */
 
-/** @typedef {{name: string, kind: "cost" | "count" | "change"}} Column */
+/** @typedef {{name: string, kind: "cost" | "count" | "change" | "ratio"}} Column */
+
+/**
+ * Frame (or -1), file (or -1), line, last line, depth, the place where there is no file, and a value
+ * per column.
+ * @typedef {[number, number, number, number, number, string, number[]]} Row
+ */
 
 /**
  * @typedef {object} Table
  * @property {Column[]} columns the first gives the rows' order
- * @property {number[][]} rows frame, file (or -1), line, last line, then a value per column
+ * @property {boolean} nested the rows are a tree, each before those inside it
+ * @property {Row[]} rows
  * @property {string} note
  */
 
@@ -88,7 +95,7 @@ import { state } from "./state.js";
 /** @type {Profile} */
 export const profile = JSON.parse(byId("profile").textContent ?? "");
 
-export const FIRST_VALUE = 4;
+export const VALUES = 6;
 
 export function currentScope() {
   return profile.scopes.find((scope) => scope.id === state.scope) ?? profile.scopes[0];

@@ -5,7 +5,7 @@ import { valueCells } from "./cells.js";
 import { button, byId, fill, make } from "./dom.js";
 import { grouped, matcher, percent, signed } from "./format.js";
 import { code } from "./highlight.js";
-import { FIRST_VALUE, briefCost, currentScope, placeText, profile } from "./profile.js";
+import { VALUES, briefCost, currentScope, placeText, profile } from "./profile.js";
 import { go, state } from "./state.js";
 
 /** @import { Scope } from "./profile.js" */
@@ -32,8 +32,8 @@ function costlyFiles(scope) {
   for (const row of scope.lines.rows) {
     const file = files[row[1]];
     if (!file) continue;
-    file.cost += row[FIRST_VALUE];
-    file.lines.set(row[2], row.slice(FIRST_VALUE));
+    file.cost += row[VALUES][0];
+    file.lines.set(row[2], row[VALUES]);
   }
   return files
     .filter(({ file }) => Object.keys(profile.files[file].text).length > 0)

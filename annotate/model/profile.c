@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "model/model.h"
+#include "model/profile.h"
 
 #include "model/build.h"
 
 #include <string.h>
-#include <strings.h>
 
 Profile *profile_new(void) {
     Profile *profile = allocate(1, sizeof *profile);
@@ -13,23 +12,12 @@ Profile *profile_new(void) {
     return profile;
 }
 
-static void tallies_free(Tallies *costs) {
-    array_free(&costs->tallies);
-    array_free(&costs->first);
-}
+void profile_free(const Profile *finished) {
+    Profile *profile = (Profile *)finished;
 
-void selection_free(Selection *selection) {
-    if (selection->filtered) tallies_free(&selection->costs);
-    free(selection->self);
-    free(selection->inclusive);
-    free(selection->counted);
-    *selection = (Selection){0};
-}
-
-void profile_free(Profile *profile) {
-    selection_free(&profile->selected);
     array_each(event, &profile->events) {
-        tallies_free(&event->costs);
+        array_free(&event->costs.tallies);
+        array_free(&event->costs.first);
         array_free(&event->loose);
         array_free(&event->stated_calls);
     }
@@ -63,15 +51,6 @@ const char *function_object_path(const Profile *profile, Id function) {
     return object == NONE ? "???" : profile->objects.at[object].path;
 }
 
-Id frame_own_line(const Profile *profile, Id frame) {
-    Id line = profile->frames.at[frame].line;
-    const Function *function = &profile->functions.at[profile->frames.at[frame].function];
-    if (function->hidden || function->generated) return NONE;
-    if (line_file(profile, line)->mine) return line;
-    /* Library code that was inlined into yours, with no record of where. */
-    return function->mine ? function->somewhere : NONE;
-}
-
 Id frames_in_common(const Profile *profile, Id a, Id b) {
     const Frame *frames = profile->frames.at;
     b = frame_at_depth(profile, b, frames[a].depth);
@@ -84,15 +63,15 @@ Id frames_in_common(const Profile *profile, Id a, Id b) {
     return a;
 }
 
-static const char *usual_event_name(const char *name) {
-    return strcasecmp(name, "Ir") == 0 ? "instructions" : name;
+const Event *idle_event(const Profile *profile) {
+    array_each(event, &profile->events) if (event->idle) return event;
+    return NULL;
 }
 
 Id find_event(const Profile *profile, const char *name) {
     for (Id i = 0; i < profile->events.count; i++)
         if (strcmp(profile->events.at[i].name, name) == 0) return i;
     for (Id i = 0; i < profile->events.count; i++)
-        if (strcasecmp(usual_event_name(profile->events.at[i].name), usual_event_name(name)) == 0)
-            return i;
+        if (event_is_called(&profile->events.at[i], name)) return i;
     return NONE;
 }

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The step of selection_new() that drops the costs outside --thread and --focus. */
+#ifndef FLAMEGRIND_ANALYSE_FOCUS_H
+#define FLAMEGRIND_ANALYSE_FOCUS_H
+
+#include "analyse/selection.h"
+
+/* Narrows `counted` to the stacks that hold a focused function, and replaces `costs` with a copy of
+ * what ran with one on the stack. `focused` is per function, or NULL to keep all counted stacks. */
+void keep_focused_costs(Selection *selection, const bool *focused);
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The run: the files that were read, and their processes, threads, notes and regions. */
+#ifndef FLAMEGRIND_MODEL_RUN_H
+#define FLAMEGRIND_MODEL_RUN_H
+
+#include "util/memory.h"
+
+/* A file that was read. */
+typedef struct {
+    const char *path;
+    uint64_t size, modified_ns;
+    uint64_t whole_size; /* less a seal that was interrupted */
+    bool foreign, compressed, sealed;
+} Input;
+
+typedef struct {
+    const char *command, *trigger; /* empty where unknown */
+    uint64_t pid, number, wall_us, cpu_us;
+    Id input;
+} Part;
+
+/* A thread of one process, over all the parts that the process wrote. */
+typedef struct {
+    const char *name; /* may be empty */
+    uint64_t pid, number, merged;
+    Id code; /* that of its root stacks */
+} Thread;
+
+typedef struct {
+    const char *kind, *text;
+    Id part;
+} Note;
+
+/* Summed by name over all parts. */
+typedef struct {
+    const char *name;
+    uint64_t count, total, least, most, wall_us;
+    Id code;
+} Region;
+
+#endif

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* From files to a model that is ready for reports. */
+#ifndef FLAMEGRIND_REPORT_LOAD_H
+#define FLAMEGRIND_REPORT_LOAD_H
+
+#include "report/options.h"
+
+/* Reads and sums profiles, and symbolises them. NULL on bad input. Free the result with
+ * profile_free(). */
+const Profile *load_profiles(const Strings *paths, const ReportOptions *options, Error *error);
+
+#endif

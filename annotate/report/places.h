@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* How every view words a place. The strings last as long as the report. */
+#ifndef FLAMEGRIND_REPORT_PLACES_H
+#define FLAMEGRIND_REPORT_PLACES_H
+
+#include "report/report.h"
+
+/* The command, or the profile's path where it names none. */
+const char *report_title(const Report *report);
+
+/* Where a function is defined, or its binary where that is unknown. */
+const char *function_place(const Report *report, Id function);
+
+/* `file:line`; empty for an unknown line. */
+const char *known_line(const Report *report, Id line);
+
+/* A line's source text, or a remark where the compiler gave it no number. */
+const char *line_text(const Report *report, Id line);
+
+#endif

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "views/diff/parts.h"
+#include "views/view.h"
+
+enum { USUAL_ROWS = 30 };
+
+static const char *side_text(const Comparison *comparison, const LineChange *line, Side side) {
+    const Line *place = &line->place[side];
+    if (place->file == NONE) return "";
+    if (!place->number) return "(at no known line)";
+    const Strings *text = text_as_built(comparison->side[side], place->file);
+    if (!text || place->number > text->count) return "";
+    const char *source = text->at[place->number - 1];
+    return source + strspn(source, " ");
+}
+
+enum { SOURCE_COLUMN = 6 };
+
+/* Without a column for it, the source goes under its row. */
+static void add_source(Table *table, bool has_column, const char *label, const char *text,
+                       bool first) {
+    char *labelled = format_string("%-*s%s", label[0] || !has_column ? 6 : 0, label, text);
+    if (has_column && first)
+        table_cell(table, STYLE_PLAIN, "%s", labelled);
+    else if (label[0] || text[0])
+        table_note(table, has_column ? SOURCE_COLUMN : 0, STYLE_FAINT, "%s", labelled);
+    free(labelled);
+}
+
+static void add_line(Table *table, bool has_column, const Comparison *comparison,
+                     const LineChange *line) {
+    Side side = line_side(line);
+    char *place = line_change_place(comparison, line);
+    change_cells(table, comparison, line->own);
+    table_cell(table, STYLE_PLACE, "%s", place);
+    table_cell(table, STYLE_PLAIN, "%s", match_short_name(comparison, line->match));
+    free(place);
+    const char *text = side_text(comparison, line, side);
+    const char *old_text = side_text(comparison, line, BEFORE);
+    add_source(table, has_column, side == BEFORE ? "gone:" : "", text, true);
+    if (text[0] && old_text[0] && strcmp(text, old_text) != 0)
+        add_source(table, has_column, "was:", old_text, false);
+}
+
+void print_line_changes(const Comparison *comparison, size_t usual_rows) {
+    static const Column columns[] = {CHANGE_COLUMNS,
+                                     {"line", .cut = CUT_START, .least = 16},
+                                     {"function", .cut = CUT_MIDDLE, .least = 12},
+                                     {"source", .least = 30}};
+    const Report *report = comparison->side[AFTER];
+    LineChanges lines = line_changes(comparison);
+    size_t shown = 0, top = report_top(report, usual_rows);
+    Cost least = least_change(comparison, USUAL_THRESHOLD);
+    while (shown < lines.rows.count && shown < top &&
+           change_size(lines.rows.at[shown].own) >= least)
+        shown++;
+    Rest rest = {0};
+    for (size_t i = shown; i < lines.rows.count; i++) add_to_rest(&rest, lines.rows.at[i].own);
+
+    print_section(report, "Your lines, by change in own cost");
+    if (shown) {
+        /* On a narrow screen the source goes under its row. */
+        bool room = report->width >= 140 || report->options->markdown;
+        Table *table = table_new(report, columns, COUNT_OF(columns) - !room);
+        for (size_t i = 0; i < shown; i++) add_line(table, room, comparison, &lines.rows.at[i]);
+        table_print(table);
+    }
+    if (lines.rows.count)
+        print_rest(comparison, "line", shown, &rest);
+    else
+        print_paragraph(report, STYLE_PLAIN,
+                        "Neither profile has a line of your code: build with -g, or use --mine.");
+    if (change_size(lines.runtime))
+        print_paragraph(report, STYLE_FAINT, "Start-up and runtime: %s",
+                        signed_cost(comparison, lines.runtime).text);
+    array_free(&lines.rows);
+}
+
+void compare_lines(const Comparison *comparison) {
+    print_totals(comparison);
+    print_line_changes(comparison, USUAL_ROWS);
+}

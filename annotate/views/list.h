@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One row per view, in the order of --help: its name, its argument, its flags, its extensions and
+ * its help (see View). VIEW(x) is --x, printed by view_x(). COMPARING_VIEW(x) also works with
+ * --diff, through compare_x(). views/view.h and cli/views.c each expand the rows. */
+
+/* clang-format off */
+COMPARING_VIEW(summary, NULL, VIEW_TEXT, "", "your hottest lines, loops and call path (the default)")
+COMPARING_VIEW(lines, NULL, VIEW_TEXT, "", "your lines, by own cost")
+VIEW(loops, NULL, VIEW_TEXT, "", "loops, with entries and iterations")
+COMPARING_VIEW(functions, NULL, VIEW_TEXT, "", "functions, by self cost")
+COMPARING_VIEW(tree, NULL, VIEW_TEXT, "", "the call tree, with call sites")
+VIEW(callers, "FN", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "", "who calls FN, and what it calls")
+VIEW(source, "FILE", VIEW_TEXT, "", "annotated source around the hot lines")
+VIEW(disasm, "FN", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "", "machine code with counts")
+VIEW(flame, NULL, VIEW_TEXT, "", "a flame graph in the terminal")
+VIEW(regions, NULL, VIEW_TEXT, "", "the regions that the program named")
+VIEW(against, "SAMPLED", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "",
+     "each line's share of time beside its share of instructions")
+VIEW(folded, NULL, VIEW_BARE, ".folded ", "one line per stack")
+COMPARING_VIEW(json, NULL, 0, ".json ", "functions, lines, loops and regions as JSON")
+COMPARING_VIEW(svg, NULL, 0, ".svg ", "a flame graph")
+COMPARING_VIEW(html, NULL, 0, ".html .htm ", "everything on one offline page")
+VIEW(dot, NULL, 0, ".dot .gv .png .pdf ", "a call graph for Graphviz")
+VIEW(speedscope, NULL, 0, ".speedscope.json .speedscope ", "for speedscope")
+VIEW(pprof, NULL, VIEW_BINARY, ".pb.gz .pprof ", "for pprof")
+VIEW(trace, NULL, 0, ".trace.json .trace ", "the timeline, for Perfetto")
+/* clang-format on */
