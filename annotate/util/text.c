@@ -110,24 +110,6 @@ int text_put_fitted(FILE *out, const char *text, int width, Cut cut) {
     return used + put_start(out, text, left);
 }
 
-void text_put_json(FILE *out, const char *text) {
-    if (!text) {
-        fputs("null", out);
-        return;
-    }
-    putc_unlocked('"', out);
-    while (*text) {
-        uint32_t c = text_next(&text);
-        if (c == '"' || c == '\\')
-            fprintf(out, "\\%c", (int)c);
-        else if (text_is_control(c) || c == '<' || c == '>' || c == '&' || (c | 1) == 0xffff)
-            fprintf(out, "\\u%04x", c);
-        else
-            text_put_character(out, c);
-    }
-    putc_unlocked('"', out);
-}
-
 void text_put_record(FILE *out, const char *text, size_t length) {
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = text[i];

@@ -35,10 +35,6 @@ const char *text_without_scopes(const char *text, int width);
 /* Like text_put_safe(), with an ellipsis for what passes `width`. Returns the columns taken. */
 int text_put_fitted(FILE *out, const char *text, int width, Cut cut);
 
-/* Writes a quoted JSON string, or `null` for NULL. `<`, `>` and `&` are escaped too, so the result
- * may stand inside an HTML script or a CDATA section. */
-void text_put_json(FILE *out, const char *text);
-
 /* Writes the text field of a `#:` record; see docs/format.md. */
 void text_put_record(FILE *out, const char *text, size_t length);
 

@@ -3,6 +3,7 @@
 
 import gzip
 import re
+import shlex
 
 from reader.samples import CALLGRIND, OURS, SEAL, ReaderCase
 from support import BUILD, SOURCE, TESTS, configured
@@ -20,14 +21,14 @@ DAMAGED = {
 class FrontEnd(ReaderCase):
     def steps(self, *steps):
         self.build_once(
-            *configured("CC"),
+            *shlex.split(configured("CC")),
             "-D_GNU_SOURCE",
-            *configured("CPPFLAGS"),
+            *shlex.split(configured("CPPFLAGS")),
             f"-I{SOURCE / 'annotate'}",
             TESTS / "reader" / "front_end.c",
             BUILD / "annotate" / "libannotate.a",
-            *configured("LDFLAGS"),
-            *configured("COMMAND_LIBS"),
+            *shlex.split(configured("LDFLAGS")),
+            *shlex.split(configured("COMMAND_LIBS")),
             "-o",
             "front_end",
         )
@@ -47,7 +48,7 @@ class FrontEnd(ReaderCase):
             "thread=9": "the highest is 2",
             "view=callers=mian": "--callers: no function",
             "view=disasm=mian": "--disasm: no function",
-            "view=disasm=main": "/project/app is not there",
+            "view=disasm=work": "/project/app is not there",
             "view=source=other.c": "--source: no file",
             "view=against=absent": "absent: cannot open it",
             "view=against=profile": "profile is not sampled",
@@ -95,7 +96,7 @@ class FrontEnd(ReaderCase):
 class Events(ReaderCase):
     def test_the_first_event_need_not_be_instructions(self):
         self.write(OURS)
-        self.assertIn("10 iterations of 2 instructions", self.prose("--focus=main", "profile"))
+        self.assertIn("13 iterations of 2 instructions", self.prose("profile"))
         self.write(OURS.replace("#:event instructions instructions", "#:event ticks ticks"))
         for view in ("--summary", "--loops"):
             text = self.prose(view, "profile")

@@ -24,8 +24,8 @@ export function valueCells(values, columns, scope) {
     if (kind === "count") {
       cell.append(grouped(value));
     } else if (kind === "ratio") {
-cell.append(compact(value));
-} else if (kind === "change") {
+      cell.append(compact(value));
+    } else if (kind === "change") {
       cell.append(make("span", value > 0 ? "grew" : "shrank", signed(value, format)));
     } else if (scope.before !== undefined) {
       cell.append(format(value));

@@ -36,9 +36,7 @@ export function searchedFrames() {
 function inclusiveCosts(functions, wanted) {
   const column = functions?.columns.findIndex(({ name }) => name === "inclusive") ?? -1;
   const rows = functions && column >= 0 ? functions.rows : [];
-  return rows
-    .filter((row) => wanted.has(profile.frames[row[0]]))
-    .map((row) => row[VALUES][column]);
+  return rows.filter((row) => wanted.has(profile.frames[row[0]])).map((row) => row[VALUES][column]);
 }
 
 /**

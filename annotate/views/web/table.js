@@ -39,7 +39,7 @@ function sorting(table) {
   const order = reversed ? (one, other) => natural(other, one) : natural;
   const name = text ? asked : table.columns[at].name;
   const asTree = table.nested && !text && at === 0 && !reversed;
-return { name, order, reversed, asTree, rising: reversed !== Boolean(text) };
+  return { name, order, reversed, asTree, rising: reversed !== Boolean(text) };
 }
 
 /**
@@ -73,14 +73,18 @@ function functionLink(frame) {
  */
 function placeCells([frameIndex, file, line, last, depth, standIn], withSource, indented) {
   const frame = profile.frames[frameIndex];
-  const name = make("td", withSource ? "function" : "function rest", ...(frame ? functionLink(frame) : []));
+  const name = make(
+    "td",
+    withSource ? "function" : "function rest",
+    ...(frame ? functionLink(frame) : []),
+  );
   const link = file < 0 ? make("span", "quiet", standIn) : placeLink(file, line, last);
   const place = make("td", "place", link);
   if (indented && depth) {
     link.prepend("└ ");
     link.style.marginLeft = `${depth - 1}ch`;
   }
-return withSource ? [name, place, make("td", "rest", code(lineText(file, line)))] : [name, place];
+  return withSource ? [name, place, make("td", "rest", code(lineText(file, line)))] : [name, place];
 }
 
 /**
@@ -93,7 +97,7 @@ function showRows(scope, table, rows, withSource) {
   const sorted = sorting(table);
   const largest = rows.reduce((most, row) => Math.max(most, Math.abs(row[VALUES][0])), 0);
   const waiting = sorted.asTree ? [...rows] : [...rows].sort(sorted.order);
-const indented = sorted.asTree && rows.length === table.rows.length;
+  const indented = sorted.asTree && rows.length === table.rows.length;
   const body = make("tbody", "");
   const more = button("", "more", () => {
     for (const row of waiting.splice(0, ROWS_AT_A_TIME)) {
@@ -128,9 +132,10 @@ export function tableView(name) {
       const matches = matcher(state.search);
       const rows = table.rows.filter(
         ([frame, file, line, , , standIn]) =>
-(frame >= 0 && (matches(profile.frames[frame].name) || matches(fullName(profile.frames[frame])))) ||
-matches(placeText(file, line) || standIn) ||
-(withSource && matches(lineText(file, line))),
+          (frame >= 0 &&
+            (matches(profile.frames[frame].name) || matches(fullName(profile.frames[frame])))) ||
+          matches(placeText(file, line) || standIn) ||
+          (withSource && matches(lineText(file, line))),
       );
       showRows(scope, table, rows, withSource);
       const found = `${grouped(rows.length)} of ${grouped(table.rows.length)} rows`;
