@@ -73,7 +73,16 @@ VALGRIND_LIBS="$VALGRIND_ARCHIVES -lgcc"
 test -f "$valgrind_lib/libgcc-sup-amd64-linux.a" &&
   VALGRIND_LIBS="$VALGRIND_LIBS $valgrind_lib/libgcc-sup-amd64-linux.a"
 
+# Link-time optimisation resolves some of the core's calls behind the back of the linker's --wrap.
+# Most such archives hold ordinary code as well, which -fno-lto picks.
+core_is_only_lto=0
+VALGRIND_LDFLAGS=-fno-lto
+if grep -q __gnu_lto_slim $VALGRIND_ARCHIVES; then core_is_only_lto=1 VALGRIND_LDFLAGS=; fi
+AC_DEFINE_UNQUOTED([CORE_IS_ONLY_LTO], [$core_is_only_lto],
+  [1 if the linker may not wrap the calls within Valgrind's core.])
+
 AC_SUBST([VALGRIND])
+AC_SUBST([VALGRIND_LDFLAGS])
 AC_SUBST([VGDB], [$valgrind_bin/vgdb])
 AC_SUBST([VALGRIND_ROOT], [$valgrind_root])
 AC_SUBST([VALGRIND_BINDIR], [$valgrind_bin])

@@ -3,6 +3,7 @@
  */
 #include "config.h"
 #include "core/clock.h"
+#include "native/native.h"
 #include "tool/counting.h"
 #include "tool/dump.h"
 #include "tool/mappings.h"
@@ -25,9 +26,18 @@ static void start(void) {
     schedule_start();
     signals_start();
     syscalls_start();
+    native_start(options.engine == ENGINE_NATIVE, options.code_cache_size);
     is_counting = options.counts_at_start;
     clock_is_running = options.has_timeline;
     timeline_turn(options.has_timeline);
+}
+
+static IRSB *translate(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
+                       const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                       IRType host_word) {
+    (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
+    native_notice_translation();
+    return instrument(closure, in);
 }
 
 static void finish(Int exit_code) {
@@ -43,10 +53,11 @@ static void register_tool(void) {
     VG_(details_bug_reports_to)("Flamegrind's maintainers");
     VG_(details_avg_translation_sizeB)(220);
 
-    VG_(basic_tool_funcs)(start, instrument, finish);
+    VG_(basic_tool_funcs)(start, translate, finish);
     VG_(needs_command_line_options)(options_parse, options_print_usage, options_print_debug_usage);
     VG_(needs_client_requests)(handle_request);
     mappings_start();
+    native_register();
 }
 
 VG_DETERMINE_INTERFACE_VERSION(register_tool)

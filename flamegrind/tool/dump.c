@@ -84,6 +84,7 @@ static Part prepare_part(const char *reason) {
     threads_catch_up();
     regions_catch_up();
     timeline_catch_up();
+    dump_note("engine", engine_names[running_engine]);
     if (context_budget_was_reached) {
         char mebibytes[LONGEST_NUMBER];
         VG_(sprintf)(mebibytes, "%lu", (UWord)context_budget >> 20);

@@ -13,6 +13,8 @@ Options options = {
     .out_file_option = "--flamegrind-out-file",
     .counts_at_start = true,
     .dialect = {true, true, true, true},
+    .engine = ENGINE_NATIVE,
+    .code_cache_size = 256 * MEBIBYTE,
 };
 
 static bool was_told_about_addresses, writes_for_callgrind;
@@ -80,6 +82,15 @@ static bool parse_mebibytes(const char *argument, const char *name, size_t *byte
     return true;
 }
 
+static bool parse_engine(const char *argument) {
+    const char *value = value_of(argument, "--engine");
+    if (!value) return false;
+    options.engine = text_equal(value, engine_names[ENGINE_VEX]) ? ENGINE_VEX : ENGINE_NATIVE;
+    if (!text_equal(value, engine_names[options.engine]))
+        VG_(fmsg_bad_option)(argument, "Say native or vex.\n");
+    return true;
+}
+
 static bool parse_trigger(const char *argument, const char *name, unsigned trigger) {
     const char *pattern = value_of(argument, name);
     if (pattern) triggers_add(name, pattern, trigger);
@@ -109,6 +120,8 @@ Bool options_parse(const HChar *argument) {
     return parse_out_file(argument, "--flamegrind-out-file", false) ||
            parse_out_file(argument, "--callgrind-out-file", true) ||
            parse_mebibytes(argument, "--context-memory", &context_budget) ||
+           parse_engine(argument) ||
+           parse_mebibytes(argument, "--code-cache", &options.code_cache_size) ||
            parse_switch(argument, "--timeline", &options.has_timeline) ||
            parse_mebibytes(argument, "--timeline-memory", &timeline.budget) ||
            parse_switch(argument, "--instr-atstart", &options.counts_at_start) ||
@@ -135,6 +148,9 @@ void options_print_usage(void) {
     ("    --flamegrind-out-file=<file>  name the profile; %%p is the process id and\n"
      "                              %%q{VAR} a variable's value [flamegrind.out.%%p]\n"
      "    --context-memory=<MiB>    shorten new stacks past this much memory [1024]\n"
+     "    --engine=native|vex       run the program's own instructions, or VEX's\n"
+     "                              slower translation of them [native]\n"
+     "    --code-cache=<MiB>        the native engine's room for code [256]\n"
      "    --timeline=no|yes         record calls, regions and marks in order [no]\n"
      "    --timeline-memory=<MiB>   merge the shortest calls to stay within this [8]\n"
      "\n"

@@ -4,6 +4,7 @@
 #define FLAMEGRIND_OPTIONS_H
 
 #include "core/valgrind.h"
+#include "engine/engines.h"
 #include "write/profile.h"
 
 typedef struct Options {
@@ -12,6 +13,8 @@ typedef struct Options {
     const char *first_directory; /* of the run; set only in a program that an exec started */
     bool counts_at_start, has_timeline, separates_threads, combines_dumps;
     Dialect dialect;
+    Engine engine; /* that is asked for */
+    size_t code_cache_size;
 } Options;
 
 extern Options options;

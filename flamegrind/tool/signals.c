@@ -5,6 +5,8 @@
 #include "tool/counting.h"
 #include "tool/schedule.h"
 
+void (*signal_observer)(ThreadId tid);
+
 /* The core makes up a fault, as for a misaligned SSE operand, after leaving the block half-way. */
 void __real_vgPlain_synth_fault(ThreadId tid);
 void __wrap_vgPlain_synth_fault(ThreadId tid);
@@ -15,6 +17,7 @@ void __wrap_vgPlain_synth_fault(ThreadId tid) {
 
 static void before_signal(ThreadId tid, Int signal, Bool on_own_stack) {
     (void)signal, (void)on_own_stack;
+    if (signal_observer) signal_observer(tid);
     if (!is_counting) return;
     Seat *seat = &seats[tid];
     Address ip = VG_(get_IP)(tid), stopped_at = ip;

@@ -3,6 +3,11 @@
 #ifndef FLAMEGRIND_SIGNALS_H
 #define FLAMEGRIND_SIGNALS_H
 
+#include "core/valgrind.h"
+
 void signals_start(void);
+
+/* Told before the core saves a thread's state and starts a handler. */
+extern void (*signal_observer)(ThreadId tid);
 
 #endif

@@ -6,6 +6,8 @@
 #include "tool/threads.h"
 #include "track/timeline.h"
 
+void (*syscall_observer)(UInt number, const UWord *arguments);
+
 static void count_wait(ThreadId tid, uint64_t until) {
     Thread *thread = seats[tid].thread;
     uint64_t since = seats[tid].blocked_since;
@@ -35,6 +37,7 @@ void syscall_catch_up(ThreadId tid, uint64_t now) {
 
 static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count) {
     (void)count;
+    if (syscall_observer) syscall_observer(number, arguments);
     exec_notice_syscall(number, arguments);
     seats[tid].blocked_since = host_ticks();
 }

@@ -9,4 +9,7 @@ void syscalls_start(void);
 /* If the thread is blocked, charges its waiting up to `now`. */
 void syscall_catch_up(ThreadId tid, uint64_t now);
 
+/* Told of each system call before it is made. */
+extern void (*syscall_observer)(UInt number, const UWord *arguments);
+
 #endif

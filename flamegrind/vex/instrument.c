@@ -104,10 +104,7 @@ void instrument_start(void) {
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
 }
 
-IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
-                 const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
-                 IRType host_word) {
-    (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
+IRSB *instrument(VgCallbackClosure *closure, IRSB *in) {
     static Translation it;
     if (!is_counting) return in;
     thread_synchronize(closure->tid);

@@ -8,8 +8,6 @@
 /* Sets VEX up to make superblocks that can be counted. */
 void instrument_start(void);
 
-IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
-                 const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
-                 IRType host_word);
+IRSB *instrument(VgCallbackClosure *closure, IRSB *in);
 
 #endif

@@ -1,0 +1,263 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "native/transfer.h"
+
+#include "engine/layout.h"
+#include "native/count.h"
+#include "native/flags.h"
+#include "native/link.h"
+#include "native/targets.h"
+#include "track/landing.h"
+
+#define TOP word(&machine.registers.top)
+#define CLOCK word(&machine.registers.clock)
+
+static TransferExit *new_exit(const Emitter *it, ExitKind kind, const Transfer *transfer,
+                              Leftover leftover) {
+    TransferExit *made = (TransferExit *)exit_new(kind, it->aside);
+    made->exit.target = transfer->target;
+    made->site = transfer->site;
+    made->return_address = transfer->return_address;
+    made->transfer = transfer->kind;
+    made->leftover = leftover;
+    made->checks_tripwire = transfer->checks_tripwire;
+    return made;
+}
+
+static const Exit *slow_path(const Emitter *it, const Transfer *transfer, Leftover leftover) {
+    return &new_exit(it, EXIT_TRANSFER, transfer, leftover)->exit;
+}
+
+/* Fills the frame above the top, which stays where it is. `frame` ends up pointing at it. */
+static void fill_frame(Emitter *it, const Transfer *call, Register frame, const Exit *slow) {
+    Code *code = it->code;
+    put_load(code, frame, TOP);
+    put_with_constant(code, ADD, in(frame), FRAME_SIZE);
+    put_store(code, at(frame, FRAME_CALLER), CONTEXT);
+    put_with(code, COMPARE, frame, word(&machine.registers.limit));
+    branch_to_exit(it, IF_NOT_BELOW, slow);
+    put_store(code, at(frame, FRAME_SP), RSP);
+
+    bool is_short = fits_32_bits((int64_t)call->return_address);
+    if (is_short) {
+        put_store_constant(code, at(frame, FRAME_RETURN_ADDRESS), (int32_t)call->return_address);
+    } else {
+        put_constant(code, CONTEXT, call->return_address);
+        put_store(code, at(frame, FRAME_RETURN_ADDRESS), CONTEXT);
+    }
+    if (timeline.is_on) {
+        put_load(code, CONTEXT, CLOCK);
+        put_store(code, at(frame, FRAME_CLOCK), CONTEXT);
+    }
+    if (!is_short || timeline.is_on) put_load(code, CONTEXT, at(frame, FRAME_CALLER));
+}
+
+static void load_link(Emitter *it, const Site *site, Register into, const Exit *slow) {
+    put_load(it->code, into, reach_slot(it, site->link_slot, into));
+    put_test(it->code, into);
+    branch_to_exit(it, IF_EQUAL, slow);
+}
+
+/* With the edge's key in CONTEXT and its target in SCRATCH, counts it and takes its context. */
+static void follow_edge(Emitter *it, const Exit *slow) {
+    Code *code = it->code;
+    put_load(code, RCX, in(CONTEXT));
+    put_with(code, XOR, RCX, in(SCRATCH));
+    put_multiply(code, RCX, EDGE_HASH_FACTOR);
+    put_shift_right(code, RCX, EDGE_HASH_SHIFT);
+    put_with_constant(code, AND, in(RCX), COUNT_OF(edge_cache) - 1);
+    put_load(code, RCX, element(edge_cache, RCX));
+    intptr_t edge = (intptr_t)&no_edge;
+    put_with(code, COMPARE, CONTEXT, at(RCX, edge + EDGE_KEY));
+    branch_to_exit(it, IF_NOT_EQUAL, slow);
+    put_with(code, COMPARE, SCRATCH, at(RCX, edge + EDGE_TARGET));
+    branch_to_exit(it, IF_NOT_EQUAL, slow);
+    put_with_constant(code, ADD, at(RCX, edge + EDGE_COUNT), 1);
+    put_load(code, CONTEXT, at(RCX, edge + EDGE_TO));
+}
+
+static void make_edge_key(Emitter *it, const Site *site) {
+    put_constant(it->code, RCX, site_key(site));
+    put_with(it->code, ADD, CONTEXT, in(RCX));
+}
+
+/* Changes rcx. */
+static void check_span_is_short(Emitter *it, const Exit *slow) {
+    Code *code = it->code;
+    put_load(code, RCX, TOP);
+    put_load(code, RCX, at(RCX, FRAME_CLOCK));
+    put_multiply(code, RCX, -1);
+    put_with(code, ADD, RCX, CLOCK);
+    put_with(code, COMPARE, RCX, word(&timeline.resolution));
+    branch_to_exit(it, IF_NOT_BELOW, slow);
+}
+
+/* Changes rcx, and keeps SCRATCH. */
+static void split_short_span(Emitter *it) {
+    Code *code = it->code;
+    put_store(code, word(&machine.spare), SCRATCH);
+    put_load(code, RCX, TOP);
+    put_load(code, SCRATCH, CLOCK);
+    put_with_constant(code, ADD, in(SCRATCH), SPAN_JOINS);
+    put_store(code, at(RCX, FRAME_CLOCK), SCRATCH);
+    put_load(code, SCRATCH, word(&machine.spare));
+}
+
+static void put_linked_jump(Emitter *it, const Transfer *jump) {
+    if (jump->splits_span) claim_flags_and_rcx(it);
+    claim_flags(it);
+    const Exit *slow = slow_path(it, jump, LEFT_CONTEXT);
+    if (jump->splits_span) check_span_is_short(it, slow);
+    load_link(it, jump->site, SCRATCH, slow);
+    put_load(it->code, CONTEXT, in(SCRATCH));
+    if (jump->splits_span) split_short_span(it);
+}
+
+static void put_named_call(Emitter *it, const Transfer *call) {
+    claim_flags(it);
+    const Exit *slow = slow_path(it, call, LEFT_NOTHING);
+    fill_frame(it, call, SCRATCH, slow);
+    if (call->kind == TRANSFER_LINKED_CALL) load_link(it, call->site, CONTEXT, slow);
+    put_store(it->code, TOP, SCRATCH);
+}
+
+static void put_cached_call(Emitter *it, const Transfer *call) {
+    claim_flags_and_rcx(it);
+    const Exit *slow = slow_path(it, call, LEFT_NOTHING);
+    if (call->target) put_constant(it->code, SCRATCH, call->target);
+    fill_frame(it, call, RCX, slow);
+    if (!call->target) use_up_slice(it, slow);
+    make_edge_key(it, call->site);
+    follow_edge(it, slow);
+    put_with_constant(it->code, ADD, TOP, FRAME_SIZE);
+}
+
+/* Sets the flags: below if SCRATCH lies within the function. */
+static void compare_with_function(Emitter *it) {
+    Address start = function_start(it->function);
+    if (fits_32_bits((int64_t)start)) {
+        put_address_of(it->code, RCX, at(SCRATCH, -(intptr_t)start));
+    } else {
+        put_constant(it->code, RCX, -start);
+        put_with(it->code, ADD, RCX, in(SCRATCH));
+    }
+    uint64_t size = it->function->size;
+    put_with_constant(it->code, COMPARE, in(RCX), size < INT32_MAX ? (int32_t)size : INT32_MAX);
+}
+
+/* The checks that any computed jump begins with. */
+static const Exit *begin_computed_jump(Emitter *it, const Transfer *jump) {
+    const Exit *slow = slow_path(it, jump, LEFT_CONTEXT);
+    use_up_slice(it, slow);
+    if (jump->checks_tripwire) {
+        put_with_constant(it->code, COMPARE, TOP, (int32_t)(intptr_t)TRIPWIRE);
+        branch_to_exit(it, IF_EQUAL, slow);
+    }
+    return slow;
+}
+
+static void put_switch(Emitter *it, const Transfer *jump) {
+    const Exit *slow = begin_computed_jump(it, jump);
+    compare_with_function(it);
+    branch_to_exit(it, IF_NOT_BELOW, slow);
+}
+
+static void put_cached_jump(Emitter *it, const Transfer *jump) {
+    const Exit *slow = begin_computed_jump(it, jump);
+    uint8_t *stays = NULL;
+    if (!it->function->is_stub && it->function->size) {
+        compare_with_function(it);
+        stays = put_branch(it->code, IF_BELOW, NULL);
+    }
+    if (jump->splits_span) check_span_is_short(it, slow);
+    make_edge_key(it, jump->site);
+    follow_edge(it, slow_path(it, jump, LEFT_EDGE_KEY));
+    if (jump->splits_span) split_short_span(it);
+    if (stays) aim_jump(stays, it->code->at);
+}
+
+static void put_return_to_caller(Emitter *it, const Transfer *transfer) {
+    Code *code = it->code;
+    const Exit *slow = slow_path(it, transfer, LEFT_CONTEXT);
+    if (timeline.is_on) check_span_is_short(it, slow);
+    put_load(code, RCX, TOP);
+    put_with(code, COMPARE, RSP, at(RCX, FRAME_SP));
+    branch_to_exit(it, IF_NOT_EQUAL, slow);
+    put_with(code, COMPARE, SCRATCH, at(RCX, FRAME_RETURN_ADDRESS));
+    branch_to_exit(it, IF_NOT_EQUAL, slow);
+    put_load(code, CONTEXT, at(RCX, FRAME_CALLER));
+    put_with_constant(code, SUBTRACT, in(RCX), FRAME_SIZE);
+    put_store(code, TOP, RCX);
+    put_with_constant(code, ADD, in(RSP), sizeof(Address));
+}
+
+static void put_computed_way(Emitter *it, const Transfer *transfer) {
+    claim_flags_and_rcx(it);
+    count_block(it, RCX);
+    if (transfer->kind == TRANSFER_RETURN)
+        put_return_to_caller(it, transfer);
+    else if (transfer->kind == TRANSFER_CACHED_CALL)
+        put_cached_call(it, transfer);
+    else if (transfer->kind == TRANSFER_CACHED_JUMP)
+        put_cached_jump(it, transfer);
+    else if (transfer->kind == TRANSFER_SWITCH)
+        put_switch(it, transfer);
+    else
+        begin_computed_jump(it, transfer);
+    put_dispatch(it->code);
+    it->aside = ASIDE_NOTHING;
+}
+
+static void put_direct_way(Emitter *it, const Way *way) {
+    const Transfer *transfer = &way->transfer;
+    bool follows = transfer->kind != TRANSFER_NONE;
+    if (follows || way->slot != NO_SLOT || block_needs_count(it))
+        it->flags_are_dead = !flags_needed_at(transfer->target, it->draft, it->fragment);
+    if (follows) claim_flags(it);
+    count_block(it, SCRATCH);
+    if (way->slot != NO_SLOT) count_slot(it, way->slot, SCRATCH);
+
+    if (transfer->kind == TRANSFER_LINKED_JUMP)
+        put_linked_jump(it, transfer);
+    else if (transfer->kind == TRANSFER_CACHED_CALL)
+        put_cached_call(it, transfer);
+    else if (transfer->kind == TRANSFER_LINKED_CALL || transfer->kind == TRANSFER_LOCAL_CALL)
+        put_named_call(it, transfer);
+    end_claims(it);
+    if (transfer->kind == TRANSFER_SLOW_JUMP)
+        put_jump(it->code, exit_stub(slow_path(it, transfer, LEFT_CONTEXT)));
+    else
+        link_to(it, put_jump(it->code, NULL), transfer->target);
+}
+
+void put_way(Emitter *it, const Way *way) {
+    if (it->draft->run.target)
+        put_direct_way(it, way);
+    else
+        put_computed_way(it, &way->transfer);
+}
+
+void put_call_of_core(Emitter *it) {
+    ExitKind kind = it->draft->makes_request ? EXIT_REQUEST : EXIT_SYSCALL;
+    TransferExit *made = new_exit(it, kind, &it->plan->exit.transfer, LEFT_CONTEXT);
+    made->block = it->block;
+    put_jump(it->code, exit_stub(&made->exit));
+}
+
+void note_sp(Emitter *it) {
+    put_store(it->code, word(&machine.sp_before), RSP);
+}
+
+/* Most such loads free an array of variable length, and stay in the frame. */
+void check_loaded_sp(Emitter *it) {
+    Code *code = it->code;
+    claim_flags(it);
+    Exit *left_frame = exit_new(EXIT_LOADED_SP, it->aside);
+    put_load(code, SCRATCH, TOP);
+    put_with(code, COMPARE, RSP, at(SCRATCH, FRAME_SP));
+    branch_to_exit(it, IF_ABOVE, left_frame);
+    put_address_of(code, SCRATCH, at(RSP, PUSH_SLACK));
+    put_with(code, COMPARE, SCRATCH, word(&machine.sp_before));
+    branch_to_exit(it, IF_BELOW, left_frame);
+    end_claims(it);
+    left_frame->code = near(code->at);
+}
