@@ -129,13 +129,10 @@ static void use_stated_costs(Calls *calls) {
 static int costliest_first(const void *a, const void *b, void *data) {
     const CallEdge *left = a, *right = b;
     const Profile *profile = data;
-    const Function *functions = profile->functions.at;
     int order = ORDER(right->cost, left->cost);
-    if (!order) order = strcmp(functions[left->caller].name, functions[right->caller].name);
-    if (!order) order = strcmp(functions[left->callee].name, functions[right->callee].name);
-    return order
-               ? order
-               : ORDER(profile->lines.at[left->line].number, profile->lines.at[right->line].number);
+    if (!order) order = function_order(profile, left->caller, right->caller);
+    if (!order) order = function_order(profile, left->callee, right->callee);
+    return order ? order : line_order(profile, left->line, right->line);
 }
 
 CallEdges call_edges(const Selection *selection, bool by_call_site) {

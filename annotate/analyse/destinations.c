@@ -78,10 +78,10 @@ static void trace_stack(Tracer *tracer, Id id) {
 
 static int costliest_first(const void *a, const void *b, void *data) {
     const Destination *left = a, *right = b;
-    const Function *functions = ((const Profile *)data)->functions.at;
     int order = ORDER(right->cost, left->cost);
-    if (!order) order = strcmp(functions[left->function].name, functions[right->function].name);
-    return order ? order : strcmp(functions[left->via].name, functions[right->via].name);
+    if (!order) order = function_order(data, left->function, right->function);
+    if (!order) order = function_order(data, left->via, right->via);
+    return order ? order : line_order(data, left->line, right->line);
 }
 
 static void merge_routes(const Profile *profile, Destinations *found) {

@@ -162,10 +162,13 @@ static int spot_order(const void *a, const void *b, void *unused) {
                                            : ORDER(left->listing, right->listing);
 }
 
-static int costliest_first(const void *a, const void *b, void *unused) {
-    (void)unused;
+static int costliest_first(const void *a, const void *b, void *data) {
     const Listing *left = a, *right = b;
-    return ORDER(right->self + right->called, left->self + left->called);
+    const Code *codes = ((const Profile *)data)->codes.at;
+    int order = ORDER(right->self + right->called, left->self + left->called);
+    if (!order)
+        order = function_order(data, codes[left->code].function, codes[right->code].function);
+    return order ? order : ORDER(left->code, right->code);
 }
 
 bool disassemble(const Selection *selection, const bool *chosen, size_t most,
@@ -184,7 +187,7 @@ bool disassemble(const Selection *selection, const bool *chosen, size_t most,
     collect_self_costs(&collector);
     collect_calls(&collector);
     array_sort(&collector.spots, spot_order, NULL);
-    array_sort(&collector.listings, costliest_first, NULL);
+    array_sort(&collector.listings, costliest_first, (void *)selection->profile);
     array_reserve(&collector.spots, 1);
     bool ran = true;
     for (size_t i = 0; ran && i < collector.listings.count && i < most; i++) {

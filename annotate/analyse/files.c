@@ -12,10 +12,12 @@ static int by_number(const void *a, const void *b, void *data) {
                  lines[((const LineCost *)b)->line].number);
 }
 
-static int costliest_first(const void *a, const void *b, void *unused) {
-    (void)unused;
+static int costliest_first(const void *a, const void *b, void *data) {
     const FileCost *left = a, *right = b;
-    return left->own == right->own ? ORDER(right->self, left->self) : ORDER(right->own, left->own);
+    const File *files = ((const Profile *)data)->files.at;
+    int order = ORDER(right->own, left->own);
+    if (!order) order = ORDER(right->self, left->self);
+    return order ? order : strcmp(files[left->file].path, files[right->file].path);
 }
 
 FileCosts file_costs(const Selection *selection) {
@@ -35,7 +37,7 @@ FileCosts file_costs(const Selection *selection) {
         array_push(&file->lines, *line);
     }
     array_each(file, &files) array_sort(&file->lines, by_number, (void *)profile);
-    array_sort(&files, costliest_first, NULL);
+    array_sort(&files, costliest_first, (void *)profile);
     free(row_of);
     array_free(&lines.rows);
     return files;

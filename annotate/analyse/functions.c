@@ -64,12 +64,7 @@ static int costliest_first(const void *a, const void *b, void *data) {
     const Profile *profile = data;
     int order = ORDER(right->self, left->self);
     if (!order) order = ORDER(right->inclusive, left->inclusive);
-    if (!order)
-        order = strcmp(profile->functions.at[left->function].name,
-                       profile->functions.at[right->function].name);
-    return order ? order
-                 : strcmp(function_path(profile, left->function),
-                          function_path(profile, right->function));
+    return order ? order : function_order(profile, left->function, right->function);
 }
 
 static FunctionCosts costs_of_functions(const Selection *selection, bool inclusive) {

@@ -106,13 +106,8 @@ static int costliest_first(const void *a, const void *b, void *data) {
     int order = ORDER(right->own, left->own);
     if (!order) order = ORDER(right->self, left->self);
     if (!order) order = ORDER(right->inclusive, left->inclusive);
-    if (!order)
-        order = strcmp(line_file(profile, left->line)->path, line_file(profile, right->line)->path);
-    if (!order)
-        order = ORDER(profile->lines.at[left->line].number, profile->lines.at[right->line].number);
-    return order ? order
-                 : strcmp(profile->functions.at[left->function].name,
-                          profile->functions.at[right->function].name);
+    if (!order) order = line_order(profile, left->line, right->line);
+    return order ? order : function_order(profile, left->function, right->function);
 }
 
 LineCosts line_costs(const Selection *selection, LineDetail detail) {

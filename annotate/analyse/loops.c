@@ -107,7 +107,8 @@ static void step(Walk *walk, void *data, Id id) {
 static int cheapest_first(const void *a, const void *b, void *data) {
     const Loop *loops = data, *left = &loops[*(const Id *)a], *right = &loops[*(const Id *)b];
     int order = ORDER(left->inclusive, right->inclusive);
-    return order ? order : ORDER(right->address, left->address);
+    if (!order) order = ORDER(right->address, left->address);
+    return order ? order : ORDER(*(const Id *)b, *(const Id *)a);
 }
 
 static bool is_shown(const Selection *selection, const Loop *loop) {
@@ -172,11 +173,12 @@ Loops find_loops(const Selection *selection, Cost least) {
     return ordered;
 }
 
-static int hottest_first(const void *a, const void *b, void *unused) {
-    (void)unused;
+static int hottest_first(const void *a, const void *b, void *profile) {
     const Loop *left = a, *right = b;
-    return left->inclusive == right->inclusive ? ORDER(left->address, right->address)
-                                               : ORDER(right->inclusive, left->inclusive);
+    int order = ORDER(right->inclusive, left->inclusive);
+    if (!order) order = ORDER(left->address, right->address);
+    if (!order) order = function_order(profile, left->function, right->function);
+    return order ? order : ORDER(left->depth, right->depth);
 }
 
 Loops hottest_loops(const Selection *selection, Cost least, size_t most) {
@@ -184,7 +186,7 @@ Loops hottest_loops(const Selection *selection, Cost least, size_t most) {
     Loops loops = find_loops(selection, least);
     bool any_own = false;
     size_t kept = 0;
-    array_sort(&loops, hottest_first, NULL);
+    array_sort(&loops, hottest_first, (void *)selection->profile);
     array_each(loop, &loops) any_own |= loop->own_line != NONE && loop->inclusive >= least;
     array_each(loop, &loops) if (kept < most && loop->inclusive >= least &&
                                  (loop->own_line != NONE || !any_own)) loops.at[kept++] = *loop;

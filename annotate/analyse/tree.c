@@ -2,12 +2,12 @@
 /* The tree builder.
  *
  * The profile's stacks are contexts of machine functions, and their inlined frames hang from call
- * sites and pieces of blocks. Multiplying the two out would give millions of nodes that nobody sees.
- * So the tree grows depth first, one node at a time, and a node holds only "items": costs that have
- * come this far, each with its position in a stack and an inline chain. To finish a node, each of its
- * items moves on to its next shown frame. Those that arrive at the same function form a branch, and
- * those with nowhere to go are the node's self cost. A branch below TreeShape.least is counted as
- * omitted and never opened, so the stacks under it are never expanded.
+ * sites and pieces of blocks. Multiplying the two out would give millions of nodes that nobody
+ * sees. So the tree grows depth first, one node at a time, and a node holds only "items": costs
+ * that have come this far, each with its position in a stack and an inline chain. To finish a node,
+ * each of its items moves on to its next shown frame. Those that arrive at the same function form a
+ * branch, and those with nowhere to go are the node's self cost. A branch below TreeShape.least is
+ * counted as omitted and never opened, so the stacks under it are never expanded.
  *
  * Say that main runs 10 instructions itself, 30 in an inlined `parse`, and from there calls `read`
  * for 60. There are two stacks, main and main>read:
@@ -208,12 +208,15 @@ static void step_up(Builder *builder, Item item) {
 static int branch_order(const void *a, const void *b, void *data) {
     const Builder *builder = data;
     const TreeNode *left = &((const Branch *)a)->node, *right = &((const Branch *)b)->node;
-    const Function *functions = builder->selection->profile->functions.at;
-    const Line *lines = builder->selection->profile->lines.at;
+    const Profile *profile = builder->selection->profile;
+    const Function *functions = profile->functions.at;
+    const Line *lines = profile->lines.at;
     int order = builder->shape.by_name ? 0 : ORDER(right->inclusive, left->inclusive);
     if (!order) order = strcmp(functions[left->function].name, functions[right->function].name);
     if (!order) order = ORDER(lines[left->call_line].number, lines[right->call_line].number);
-    return order ? order : ORDER(right->inclusive, left->inclusive);
+    if (!order) order = ORDER(right->inclusive, left->inclusive);
+    if (!order) order = function_order(profile, left->function, right->function);
+    return order ? order : line_order(profile, left->call_line, right->call_line);
 }
 
 /* Puts the branches that are worth it on the waiting list, each with its items, the first last. */
@@ -242,11 +245,10 @@ static void queue_branches(Builder *builder) {
     free(next_item);
 }
 
-static int line_order(const void *a, const void *b, void *data) {
+static int costliest_line_first(const void *a, const void *b, void *data) {
     const TreeLine *left = a, *right = b;
-    const Line *lines = ((const Profile *)data)->lines.at;
     int order = ORDER(right->inclusive, left->inclusive);
-    return order ? order : ORDER(lines[left->line].number, lines[right->line].number);
+    return order ? order : line_order(data, left->line, right->line);
 }
 
 static void finish_lines(Builder *builder) {
@@ -255,7 +257,7 @@ static void finish_lines(Builder *builder) {
     if (!lines || !(node->line_count = lines->count - node->first_line)) return;
     for (size_t i = node->first_line; i < lines->count; i++)
         builder->entry_of_line[lines->at[i].line] = NONE;
-    qsort_r(lines->at + node->first_line, node->line_count, sizeof(TreeLine), line_order,
+    qsort_r(lines->at + node->first_line, node->line_count, sizeof(TreeLine), costliest_line_first,
             (void *)builder->selection->profile);
 }
 

@@ -51,6 +51,23 @@ const char *function_object_path(const Profile *profile, Id function) {
     return object == NONE ? "???" : profile->objects.at[object].path;
 }
 
+int line_order(const Profile *profile, Id a, Id b) {
+    if (a == b) return 0;
+    int order = strcmp(line_file(profile, a)->path, line_file(profile, b)->path);
+    return order ? order : ORDER(profile->lines.at[a].number, profile->lines.at[b].number);
+}
+
+int function_order(const Profile *profile, Id a, Id b) {
+    if (a == b) return 0;
+    const Function *left = &profile->functions.at[a], *right = &profile->functions.at[b];
+    int order = strcmp(left->name, right->name);
+    if (!order) order = strcmp(function_path(profile, a), function_path(profile, b));
+    if (!order) order = strcmp(function_object_path(profile, a), function_object_path(profile, b));
+    if (!order) order = line_order(profile, left->line, right->line);
+    if (!order) order = ORDER(left->kind, right->kind);
+    return order ? order : ORDER(a, b);
+}
+
 Id frames_in_common(const Profile *profile, Id a, Id b) {
     const Frame *frames = profile->frames.at;
     b = frame_at_depth(profile, b, frames[a].depth);

@@ -87,6 +87,11 @@ static inline const File *line_file(const Profile *profile, Id line) {
 const char *function_path(const Profile *profile, Id function);
 const char *function_object_path(const Profile *profile, Id function);
 
+/* Total orders for breaking ties. They go by names and places, because ids depend on the order of
+ * reading, which sealing changes. */
+int function_order(const Profile *profile, Id a, Id b);
+int line_order(const Profile *profile, Id a, Id b);
+
 /* The frame at `depth` in the chain that `frame` is inlined into. */
 static inline Id frame_at_depth(const Profile *profile, Id frame, uint32_t depth) {
     while (profile->frames.at[frame].depth > depth) frame = profile->frames.at[frame].inlined_into;

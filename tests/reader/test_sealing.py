@@ -114,3 +114,17 @@ class CutSeals(ReaderCase):
         ]
         for seal in seals + [SEAL[:90] + "\0" * 50]:
             self.assertEqual(self.stacks(self.write(OURS + seal)), STACKS, seal)
+
+
+class Ties(ReaderCase):
+    def test_namesakes_keep_their_places_whatever_the_order_of_reading(self):
+        for name in "ab":
+            rows = ["events: Ir", "ob=app", "fl=main.c", "fn=main", "1 1"]
+            rows += [f"cob=lib{name}.so", "cfl=util.h", "cfn=twin", "calls=1 3", "2 50"]
+            rows += [f"ob=lib{name}.so", "fl=util.h", "fn=twin", "3 50"]
+            self.write("\n".join(rows) + "\n", name)
+        forwards, backwards = self.report("a", "b"), self.report("b", "a")
+        self.assertEqual(
+            [row["object"] for row in backwards["functions"]][:2], ["liba.so", "libb.so"]
+        )
+        self.assertEqual(forwards["functions"], backwards["functions"])

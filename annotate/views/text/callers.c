@@ -57,9 +57,11 @@ static void print_function(const Report *report, const CallEdges *edges, const F
     print_side(report, edges, row->function, false);
 }
 
-static int by_inclusive(const void *a, const void *b, void *unused) {
-    (void)unused;
-    return ORDER(((const FunctionCost *)b)->inclusive, ((const FunctionCost *)a)->inclusive);
+static int by_inclusive(const void *a, const void *b, void *profile) {
+    const FunctionCost *left = a, *right = b;
+    int order = ORDER(right->inclusive, left->inclusive);
+    if (!order) order = ORDER(right->self, left->self);
+    return order ? order : function_order(profile, left->function, right->function);
 }
 
 bool view_callers(const Report *report) {
@@ -74,7 +76,7 @@ bool view_callers(const Report *report) {
     CallEdges edges = call_edges(report->selection, true);
     size_t top = report->options->top == 0 ? SIZE_MAX : USUAL_FUNCTIONS, shown = 0, left_out = 0;
     Cost rest = 0;
-    array_sort(&functions, by_inclusive, NULL);
+    array_sort(&functions, by_inclusive, (void *)profile);
     print_opening(report);
     array_each(row, &functions) {
         if (!chosen[row->function]) continue;
