@@ -49,7 +49,8 @@ enum {
     FRAME_SP = 8,
     FRAME_RETURN_ADDRESS = 16,
     FRAME_CLOCK = 24,
-    FRAME_SIZE = 32,
+    FRAME_RESUME = 32,
+    FRAME_SIZE = 40,
 
     EDGE_KEY = 0,
     EDGE_TARGET = 8,
@@ -71,6 +72,7 @@ ASSERT_WORD_AT(Frame, caller, FRAME_CALLER);
 ASSERT_WORD_AT(Frame, sp, FRAME_SP);
 ASSERT_WORD_AT(Frame, return_address, FRAME_RETURN_ADDRESS);
 ASSERT_WORD_AT(Frame, clock, FRAME_CLOCK);
+ASSERT_WORD_AT(Frame, resume, FRAME_RESUME);
 ASSERT_WORD_AT(Edge, key, EDGE_KEY);
 ASSERT_WORD_AT(Edge, target, EDGE_TARGET);
 ASSERT_WORD_AT(Edge, to, EDGE_TO);

@@ -52,7 +52,8 @@ void shadow_resume(Thread *thread, Stack *stack) {
 static void push(Thread *thread, Context *callee, Address sp, Address return_address) {
     Frame *top = thread->registers.top;
     if (top + 1 >= thread->registers.limit) top = stack_make_room(thread->stack, top);
-    *++top = (Frame){thread->registers.context, sp, return_address, thread->registers.clock};
+    *++top = (Frame){thread->registers.context, sp, return_address, thread->registers.clock,
+                     default_resume};
     set_top(thread, top);
     thread->registers.context = callee;
 }
@@ -270,18 +271,32 @@ void shadow_signal_return(Thread *thread, Place to) {
     shadow_moved(thread, to);
 }
 
-static void distrust(const Stack *stack, Frame *top, bool (*is_gone)(const Function *)) {
-    for (; top > stack->frames; top--)
-        if (top->caller->function && is_gone(top->caller->function))
-            top->return_address |= FRAME_WATCHED;
+static void mend_stack(const Stack *stack, Frame *top, bool (*is_gone)(const Function *)) {
+    for (size_t depth = 0; depth <= (size_t)(top - stack->frames); depth++) {
+        Frame *frame = &stack->frames[depth];
+        if (!is_gone)
+            frame->resume = default_resume;
+        else if (frame->caller->function && is_gone(frame->caller->function))
+            frame->return_address |= FRAME_WATCHED;
+    }
+}
+
+/* Watches the returns into what `is_gone`; or with NULL, forgets every `resume`. */
+static void mend_frames(bool (*is_gone)(const Function *)) {
+    for (Stack *stack = stacks_latest(); stack; stack = stack->older)
+        mend_stack(stack, stack->top, is_gone);
+    for (size_t i = 0; i < known_threads.count; i++) {
+        const Thread *thread = known_threads.items[i];
+        if (thread->stack) mend_stack(thread->stack, shadow_top(thread), is_gone);
+    }
 }
 
 void shadow_distrust(bool (*is_gone)(const Function *)) {
-    for (Stack *stack = stacks_latest(); stack; stack = stack->older)
-        distrust(stack, stack->top, is_gone);
-    for (size_t i = 0; i < known_threads.count; i++) {
-        const Thread *thread = known_threads.items[i];
-        if (thread->stack) distrust(thread->stack, shadow_top(thread), is_gone);
-    }
+    mend_frames(is_gone);
     edge_cache_clear();
+}
+
+void shadow_forget_resumes(void) {
+    for (size_t i = 0; i < COUNT_OF(tripwire); i++) tripwire[i].resume = default_resume;
+    mend_frames(NULL);
 }

@@ -63,6 +63,9 @@ Frame *shadow_top(const Thread *thread);
 /* Makes the returns into a function that `is_gone` come here. */
 void shadow_distrust(bool (*is_gone)(const Function *));
 
+/* Gives every live frame, and the tripwire, the default_resume. */
+void shadow_forget_resumes(void);
+
 /* Told when a function with triggers may have been entered or left, with the context before. */
 extern void (*shadow_watcher)(Thread *thread, const Context *before);
 

@@ -10,6 +10,8 @@ enum {
     FEWEST_TO_SWEEP = 256,
 };
 
+const void *default_resume;
+
 static Stack *index_root, *latest;
 static size_t suspended_count, sweep_threshold = FEWEST_TO_SWEEP;
 static uint64_t suspensions;
@@ -127,7 +129,7 @@ Stack *stack_new(Tree *tree, Address base) {
     Stack *stack = host_allocate(sizeof *stack);
     *stack = (Stack){.capacity = FIRST_CAPACITY, .base = base, .tree = tree, .is_running = true};
     stack->top = stack->frames = host_allocate(FIRST_CAPACITY * sizeof *stack->frames);
-    stack->frames[0] = (Frame){.caller = tree_root(tree), .sp = base};
+    stack->frames[0] = (Frame){.caller = tree_root(tree), .sp = base, .resume = default_resume};
     stack->context = tree_root(tree);
     index_add(stack);
     return stack;

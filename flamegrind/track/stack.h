@@ -12,7 +12,11 @@ typedef struct Frame {
     Address sp;             /* at the callee's entry: see cpu/calls.h */
     Address return_address; /* perhaps with FRAME_WATCHED */
     uint64_t clock;         /* when the callee's current span began; kept only for the timeline */
+    const void *resume;     /* where the native engine goes on after this call returns */
 } Frame;
+
+/* The `resume` of the frames that are not pushed by generated code. */
+extern const void *default_resume;
 
 /* Spoils the inline comparison, so that this frame's return goes through the helper. */
 #define FRAME_WATCHED ((Address)1 << 63)
