@@ -94,10 +94,12 @@ void answer_free(Answer *answer) {
     array_free(&answer->lines);
 }
 
-Answer ask_or_fail(const Run *run, const char *command) {
-    Answer answer = ask(run, command);
-    if (answer.error) fail("%s", answer.error);
-    return answer;
+bool ask_for(const Run *run, const char *command, Answer *answer, Error *error) {
+    *answer = ask(run, command);
+    if (!answer->error) return true;
+    refuse(error, "%s", answer->error);
+    answer_free(answer);
+    return false;
 }
 
 static const char *raw_field(const Answer *answer, const char *key) {

@@ -19,8 +19,8 @@ typedef struct {
 Answer ask(const Run *run, const char *command);
 void answer_free(Answer *answer);
 
-// The same, but an error fails.
-Answer ask_or_fail(const Run *run, const char *command);
+// The same, but false, with nothing to free, where the answer is an error.
+bool ask_for(const Run *run, const char *command, Answer *answer, Error *error);
 
 // The text of the line `KEY TEXT`, unescaped; NULL where there is none. The caller frees it.
 char *answer_field(const Answer *answer, const char *key);

@@ -10,22 +10,23 @@ static void print_line(const char *text) {
     putchar('\n');
 }
 
-int control_list(const Request *request) {
-    if (request->pid) fail("list takes no PID; try `flamegrind_control %d status`", request->pid);
-    Runs runs = find_runs();
+bool control_list(const Request *request, Error *error) {
+    if (request->pid)
+        return refuse(error, "list takes no PID; try `flamegrind_control %d status`", request->pid);
+    Runs runs;
+    if (!find_runs(&runs, error)) return false;
     if (!runs.count) warning("you have no run in progress");
     array_each(run, &runs) {
         printf("%-8d", run->pid);
         print_line(run->command);
-        run_free(run);
     }
-    array_free(&runs);
-    return 0;
+    runs_free(&runs);
+    return true;
 }
 
-int control_status(const Request *request) {
-    Run run = choose_run(request->pid);
-    Answer answer = ask_or_fail(&run, "status");
+bool control_status(const Request *request, Error *error) {
+    Answer answer;
+    if (!ask_for(&request->run, "status", &answer, error)) return false;
     array_each(line, &answer.lines) {
         char *key = unescaped(*line, strcspn(*line, " ")), *value = answer_field(&answer, key);
         if (!value) value = copy_string("");
@@ -40,29 +41,25 @@ int control_status(const Request *request) {
         free(value);
     }
     answer_free(&answer);
-    run_free(&run);
-    return 0;
+    return true;
 }
 
-int control_dump(const Request *request) {
-    if (request->label && (strlen(request->label) > 500 || strpbrk(request->label, "\r\n")))
-        fail("a label is one line of at most 500 bytes");
-    Run run = choose_run(request->pid);
+bool control_dump(const Request *request, Error *error) {
     char *command = request->label ? format_string("dump %s", request->label) : copy_string("dump");
-    Answer answer = ask_or_fail(&run, command);
+    Answer answer;
+    bool answered = ask_for(&request->run, command, &answer, error);
+    free(command);
+    if (!answered) return false;
     char *path = answer_field(&answer, "file");
     if (path) print_line(path);
     free(path);
-    free(command);
     answer_free(&answer);
-    run_free(&run);
-    return 0;
+    return true;
 }
 
-int control_switch(const Request *request) {
-    Run run = choose_run(request->pid);
-    Answer answer = ask_or_fail(&run, request->name);
+bool control_switch(const Request *request, Error *error) {
+    Answer answer;
+    if (!ask_for(&request->run, request->name, &answer, error)) return false;
     answer_free(&answer);
-    run_free(&run);
-    return 0;
+    return true;
 }

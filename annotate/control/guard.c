@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "control/guard.h"
 
-#include "util/error.h"
 #include "util/text.h"
 
 #include <errno.h>
@@ -10,13 +9,12 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-Guard guard_new(void) {
+bool guard_choose_token(Guard *guard, Error *error) {
     unsigned char secret[TOKEN_LENGTH / 2];
     if (getrandom(secret, sizeof secret, 0) != sizeof secret)
-        fail("cannot make a random token: %s", strerror(errno));
-    Guard guard = {0};
-    for (size_t i = 0; i < sizeof secret; i++) snprintf(guard.token + 2 * i, 3, "%02x", secret[i]);
-    return guard;
+        return refuse(error, "cannot make a random token: %s", strerror(errno));
+    for (size_t i = 0; i < sizeof secret; i++) snprintf(guard->token + 2 * i, 3, "%02x", secret[i]);
+    return true;
 }
 
 // Takes the same time wherever the first wrong character is.

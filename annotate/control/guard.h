@@ -3,6 +3,8 @@
 #ifndef CONTROL_GUARD_H
 #define CONTROL_GUARD_H
 
+#include "util/error.h"
+
 #include <microhttpd.h>
 
 enum { TOKEN_LENGTH = 32 };
@@ -12,8 +14,8 @@ typedef struct {
     unsigned port;
 } Guard;
 
-// With a new random token. The caller sets the port.
-Guard guard_new(void);
+// Gives it a new random token.
+bool guard_choose_token(Guard *guard, Error *error);
 
 // Why a request is refused, or NULL. Otherwise its `path` is `/TOKEN` followed by `*rest`.
 const char *guard_refusal(const Guard *guard, struct MHD_Connection *connection, const char *method,

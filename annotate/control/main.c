@@ -3,9 +3,12 @@
 #include "util/output.h"
 
 int main(int argc, char **argv) {
-    Request request = request_parse(argc, argv);
+    static Request request;
+    Error error;
     Output output = output_open(NULL);
-    int status = request.command(&request);
-    output_close(&output);
-    return status;
+    bool done = request_parse(&request, argc, argv, &error) &&
+                (!request.needs_run || choose_run(request.pid, &request.run, &error)) &&
+                request.command(&request, &error) && output_finish(&output, &error);
+    if (!done) fail("%s", error.text);
+    return EXIT_SUCCESS;
 }

@@ -34,7 +34,8 @@ static const struct option long_options[] = {{"interval", required_argument, NUL
                                              {"version", no_argument, NULL, 'V'},
                                              {0}};
 
-_Noreturn static void print_help(void) {
+static bool print_help(const Request *request, Error *error) {
+    (void)request, (void)error;
     puts("Usage: flamegrind_control [PID] COMMAND [OPTION...]\n"
          "Talk to a program that runs under Flamegrind. With one run, no PID is needed.\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -46,77 +47,102 @@ _Noreturn static void print_help(void) {
          "  --mine=GLOB         top, serve: these source files are your code\n"
          "  --not-mine=GLOB     top, serve: these are not\n"
          "  --help, --version");
-    exit(EXIT_SUCCESS);
+    return true;
 }
 
-static double number_between(const char *what, const char *text, double least, double most) {
+static bool print_version(const Request *request, Error *error) {
+    (void)request, (void)error;
+    puts("flamegrind_control " PACKAGE_VERSION);
+    return true;
+}
+
+static bool take_number(const char *what, const char *text, double least, double most,
+                        double *number, Error *error) {
     char *end;
-    double number = strtod(text, &end);
-    if (end == text || *end || !(number >= least && number <= most))
-        fail("%s takes a number from %.10g to %.10g, not `%s`", what, least, most, text);
-    return number;
+    *number = strtod(text, &end);
+    return (end != text && !*end && *number >= least && *number <= most) ||
+           refuse(error, "%s takes a number from %.10g to %.10g, not `%s`", what, least, most,
+                  text);
 }
 
-static long whole_between(const char *what, const char *text, long least, long most) {
-    if (text[strspn(text, "0123456789")]) fail("%s takes a whole number, not `%s`", what, text);
-    return (long)number_between(what, text, (double)least, (double)most);
+static bool take_whole(const char *what, const char *text, long least, long most, long *whole,
+                       Error *error) {
+    double number;
+    if (text[strspn(text, "0123456789")])
+        return refuse(error, "%s takes a whole number, not `%s`", what, text);
+    if (!take_number(what, text, (double)least, (double)most, &number, error)) return false;
+    *whole = (long)number;
+    return true;
 }
 
-static void take_option(Request *request, int letter, const char *word) {
+static bool take_option(Request *request, int letter, const char *word, Error *error) {
     switch (letter) {
     case 'i':
-        request->interval = number_between("--interval", optarg, 0.1, 86400);
-        break;
+        return take_number("--interval", optarg, 0.1, 86400, &request->interval, error);
     case 'n':
-        request->count = whole_between("--count", optarg, 1, INT_MAX);
-        break;
+        return take_whole("--count", optarg, 1, INT_MAX, &request->count, error);
     case 'p':
-        request->port = whole_between("--port", optarg, 0, 65535);
-        break;
+        return take_whole("--port", optarg, 0, 65535, &request->port, error);
     case 'o':
         request->options.open = true;
-        break;
+        return true;
     case 'm':
         array_push(&request->options.report.filters.mine, optarg);
-        break;
+        return true;
     case 'N':
         array_push(&request->options.report.filters.not_mine, optarg);
-        break;
+        return true;
     case 'h':
-        print_help();
     case 'V':
-        puts("flamegrind_control " PACKAGE_VERSION);
-        exit(EXIT_SUCCESS);
+        request->command = letter == 'h' ? print_help : print_version;
+        return true;
     case ':':
-        fail("%s needs a value; see --help", word);
+        return refuse(error, "%s needs a value; see --help", word);
     default:
-        fail("there is no option %s; see --help", word);
+        return refuse(error, "there is no option %s; see --help", word);
     }
 }
 
-Request request_parse(int argc, char **argv) {
-    Request request = {.interval = 2, .options = options_default()};
+// `given` says which of the long options were.
+static bool take_command(Request *request, char **word, const bool *given, Error *error) {
+    if (!*word)
+        return refuse(error,
+                      "give a command: list, status, stack, top, dump, zero, start, stop or serve");
+    size_t chosen = 0;
+    while (chosen < COUNT_OF(commands) && strcmp(commands[chosen].name, *word) != 0) chosen++;
+    if (chosen == COUNT_OF(commands))
+        return refuse(error, "there is no command `%s`; see --help", *word);
+    const char *name = request->name = *word++;
+    request->command = commands[chosen].run;
+    request->needs_run = request->command != control_list;
+    if (*word && request->command == control_dump) request->label = *word++;
+    if (*word)
+        return refuse(error, "%s does not take `%s`; the PID goes before the command", name, *word);
+    for (size_t i = 0; long_options[i].name; i++)
+        if (given[i] && !strchr(commands[chosen].options, long_options[i].val))
+            return refuse(error, "--%s does not apply to %s; see --help", long_options[i].name,
+                          name);
+    if (request->label && (strlen(request->label) > 500 || strpbrk(request->label, "\r\n")))
+        return refuse(error, "a label is one line of at most 500 bytes");
+    return true;
+}
+
+bool request_parse(Request *request, int argc, char **argv, Error *error) {
+    *request = (Request){.interval = 2, .options = options_default()};
     bool given[COUNT_OF(long_options)] = {false};
     for (int letter, index = 0;
          (letter = getopt_long(argc, argv, ":h", long_options, &index)) > 0;) {
-        take_option(&request, letter,
-                    letter == '?' && optopt ? (char[]){'-', (char)optopt, 0} : argv[optind - 1]);
+        const char *word =
+            letter == '?' && optopt ? (char[]){'-', (char)optopt, 0} : argv[optind - 1];
+        if (!take_option(request, letter, word, error)) return false;
+        if (request->command) return true;
         given[index] = true;
     }
     char **word = argv + optind;
-    if (*word && **word >= '0' && **word <= '9')
-        request.pid = (pid_t)whole_between("PID", *word++, 1, INT_MAX);
-    if (!*word) fail("give a command: list, status, stack, top, dump, zero, start, stop or serve");
-
-    size_t chosen = 0;
-    while (chosen < COUNT_OF(commands) && strcmp(commands[chosen].name, *word) != 0) chosen++;
-    if (chosen == COUNT_OF(commands)) fail("there is no command `%s`; see --help", *word);
-    request.name = *word++;
-    request.command = commands[chosen].run;
-    if (*word && request.command == control_dump) request.label = *word++;
-    if (*word) fail("%s does not take `%s`; the PID goes before the command", request.name, *word);
-    for (size_t i = 0; long_options[i].name; i++)
-        if (given[i] && !strchr(commands[chosen].options, long_options[i].val))
-            fail("--%s does not apply to %s; see --help", long_options[i].name, request.name);
-    return request;
+    long pid = 0;
+    if (*word && **word >= '0' && **word <= '9' &&
+        !take_whole("PID", *word++, 1, INT_MAX, &pid, error))
+        return false;
+    request->pid = (pid_t)pid;
+    return take_command(request, word, given, error);
 }

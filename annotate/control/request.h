@@ -4,25 +4,27 @@
 #define CONTROL_REQUEST_H
 
 #include "cli/options.h"
+#include "control/runs.h"
 
-#include <sys/types.h>
+typedef struct Request Request;
+typedef bool Control(const Request *request, Error *error);
 
-typedef struct Request {
+struct Request {
     pid_t pid; // or 0
-    int (*command)(const struct Request *);
+    Control *command;
+    bool needs_run;
+    Run run;           // the caller's to choose, if one is needed
     const char *name;  // the command's
     const char *label; // of a dump, or NULL
     double interval;   // seconds
     long count;        // of refreshes; 0 for no end
     long port;         // 0 for any
     Options options;   // for the views
-} Request;
+};
 
-// Fails on bad usage, and exits after --help or --version.
-Request request_parse(int argc, char **argv);
+// False on bad usage. --help and --version are commands too.
+bool request_parse(Request *request, int argc, char **argv, Error *error);
 
-// Each returns the exit status.
-typedef int Control(const Request *request);
 Control control_list, control_status, control_stack, control_top, control_dump, control_switch,
     control_serve;
 

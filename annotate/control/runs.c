@@ -63,73 +63,79 @@ static Run describe(pid_t pid) {
     return (Run){pid, read_command(pid), find_channel(pid)};
 }
 
-Runs find_runs(void) {
-    Runs runs = {0};
+bool find_runs(Runs *runs, Error *error) {
+    *runs = (Runs){0};
     DIR *proc = opendir("/proc");
-    if (!proc) fail("cannot read /proc; mount it");
+    if (!proc) return refuse(error, "cannot read /proc; mount it");
     for (struct dirent *entry; (entry = readdir(proc));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (pid > 0 && runs_the_tool(pid) && is_ours(pid)) array_push(&runs, describe(pid));
+        if (pid > 0 && runs_the_tool(pid) && is_ours(pid)) array_push(runs, describe(pid));
     }
     closedir(proc);
-    return runs;
+    return true;
 }
 
-void run_free(Run *run) {
-    free(run->command);
-    free(run->channel);
+void runs_free(Runs *runs) {
+    array_each(run, runs) free_each(run->command, run->channel);
+    array_free(runs);
 }
 
-// `flamegrind ./server &` gives the shell the launcher's PID, and the run is its child.
-static pid_t run_launched_by(pid_t pid) {
-    Runs runs = find_runs();
+// `flamegrind ./server &` gives the shell the launcher's PID, and the run is its child. Else 0.
+static pid_t run_launched_by(pid_t launcher) {
+    Runs runs;
     pid_t found = 0;
-    size_t count = 0;
+    find_runs(&runs, &(Error){{0}});
     array_each(run, &runs) {
-        if (process_status_number(run->pid, "PPid") == pid && !count++) found = run->pid;
-        run_free(run);
+        if (!found && process_status_number(run->pid, "PPid") == launcher) found = run->pid;
     }
-    array_free(&runs);
-    return count == 1 ? found : 0;
+    runs_free(&runs);
+    return found;
 }
 
-static pid_t only_run(void) {
-    Runs runs = find_runs();
-    if (!runs.count) fail("you have no run in progress; start one with `flamegrind PROGRAM`");
-    if (runs.count > 1) {
-        array_each(run, &runs) warning("%d is %.60s", run->pid, run->command);
-        fail("%zu runs are in progress; put the PID of one before the command", runs.count);
-    }
-    pid_t pid = runs.at[0].pid;
-    run_free(&runs.at[0]);
-    array_free(&runs);
-    return pid;
+static bool find_only_run(pid_t *pid, Error *error) {
+    Runs runs;
+    if (!find_runs(&runs, error)) return false;
+    size_t count = runs.count;
+    if (count == 1) *pid = runs.at[0].pid;
+    if (count > 1) array_each(run, &runs) warning("%d is %.60s", run->pid, run->command);
+    runs_free(&runs);
+    if (!count)
+        return refuse(error, "you have no run in progress; start one with `flamegrind PROGRAM`");
+    return count == 1 ||
+           refuse(error, "%zu runs are in progress; put the PID of one before the command", count);
 }
 
-Run choose_run(pid_t pid) {
+bool choose_run(pid_t pid, Run *run, Error *error) {
     enum { TRIES = 20, LAUNCHER_TRIES = 100, PAUSE_US = 50000 };
-    if (!pid) pid = only_run();
+    if (!pid && !find_only_run(&pid, error)) return false;
     pid_t counted;
     // A run that has only just started makes its channel soon.
     for (int i = 0;; i++) {
         if (process_has_ended(pid))
-            fail("no process %d is running; `flamegrind_control list` shows your runs", pid);
-        if (!is_ours(pid)) fail("process %d is another user's; only its owner can control it", pid);
+            return refuse(
+                error, "no process %d is running; `flamegrind_control list` shows your runs", pid);
+        if (!is_ours(pid))
+            return refuse(error, "process %d is another user's; only its owner can control it",
+                          pid);
         bool launcher = is_launcher(pid);
         counted = launcher ? run_launched_by(pid) : runs_the_tool(pid) ? pid : 0;
-        Run run = counted ? describe(counted) : (Run){0};
-        if (run.channel) return run;
-        run_free(&run);
+        char *channel = counted ? find_channel(counted) : NULL;
+        if (channel) {
+            *run = (Run){counted, read_command(counted), channel};
+            return true;
+        }
         if (i >= (launcher ? LAUNCHER_TRIES : TRIES)) break;
         usleep(PAUSE_US);
     }
     if (!counted)
-        fail("process %d is not being counted; `flamegrind_control list` shows your runs, and "
-             "`flamegrind --attach=%d` samples any process",
-             pid, pid);
-    fail("process %d has no vgdb channel; run it without --vgdb=no, and with a TMPDIR that can "
-         "hold FIFOs",
-         pid);
+        return refuse(error,
+                      "process %d is not being counted; `flamegrind_control list` shows your runs, "
+                      "and `flamegrind --attach=%d` samples any process",
+                      pid, pid);
+    return refuse(error,
+                  "process %d has no vgdb channel; run it without --vgdb=no, and with a TMPDIR "
+                  "that can hold FIFOs",
+                  pid);
 }
 
 bool run_has_ended(const Run *run) {

@@ -16,12 +16,12 @@ typedef struct {
 typedef ARRAY(Run) Runs;
 
 // This user's runs, by rising process id.
-Runs find_runs(void);
-void run_free(Run *run);
+bool find_runs(Runs *runs, Error *error);
+void runs_free(Runs *runs);
 
-// The run that has this id or was started by this `flamegrind`, or with 0 the only one. Fails
+// The run that has this id or was started by this `flamegrind`, or with 0 the only one. False
 // unless it is this user's and has a channel.
-Run choose_run(pid_t pid);
+bool choose_run(pid_t pid, Run *run, Error *error);
 
 // Whether it has exited, or left the tool by exec.
 bool run_has_ended(const Run *run);

@@ -120,8 +120,8 @@ static enum MHD_Result answer(void *data, struct MHD_Connection *connection, con
     return queued;
 }
 
-// Replaces a port of 0 with the one chosen.
-static int listen_on_loopback(unsigned *port) {
+// Replaces a port of 0 with the one chosen. Returns the socket, or -1.
+static int listen_on_loopback(unsigned *port, Error *error) {
     struct sockaddr_in address = {.sin_family = AF_INET,
                                   .sin_port = htons((uint16_t)*port),
                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
@@ -129,8 +129,12 @@ static int listen_on_loopback(unsigned *port) {
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
         bind(fd, (struct sockaddr *)&address, size) != 0 || listen(fd, SOMAXCONN) != 0 ||
-        getsockname(fd, (struct sockaddr *)&address, &size) != 0)
-        fail("cannot listen on 127.0.0.1:%u: %s; choose another --port", *port, strerror(errno));
+        getsockname(fd, (struct sockaddr *)&address, &size) != 0) {
+        refuse(error, "cannot listen on 127.0.0.1:%u: %s; choose another --port", *port,
+               strerror(errno));
+        if (fd >= 0) close(fd);
+        return -1;
+    }
     *port = ntohs(address.sin_port);
     return fd;
 }
@@ -145,11 +149,13 @@ static void announce(const Server *server, bool open) {
     free(url);
 }
 
-int control_serve(const Request *request) {
+bool control_serve(const Request *request, Error *error) {
     enum { IDLE_SECONDS = 300 };
-    Server server = {guard_new(), {choose_run(request->pid), .options = &request->options}};
-    server.guard.port = (unsigned)request->port;
-    int listener = listen_on_loopback(&server.guard.port);
+    Server server = {{.port = (unsigned)request->port},
+                     {request->run, .options = &request->options}};
+    if (!guard_choose_token(&server.guard, error)) return false;
+    int listener = listen_on_loopback(&server.guard.port, error);
+    if (listener < 0) return false;
 
     sigset_t endings;
     sigemptyset(&endings);
@@ -161,7 +167,7 @@ int control_serve(const Request *request) {
     struct MHD_Daemon *daemon = MHD_start_daemon(
         MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, answer, &server, MHD_OPTION_LISTEN_SOCKET,
         listener, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
-    if (!daemon) fail("libmicrohttpd cannot start the server");
+    if (!daemon) return refuse(error, "libmicrohttpd cannot start the server");
     sigprocmask(SIG_UNBLOCK, &endings, NULL); // a browser would inherit the mask
     announce(&server, request->options.open);
     sigprocmask(SIG_BLOCK, &endings, NULL);
@@ -172,10 +178,12 @@ int control_serve(const Request *request) {
 
     Recorder *recorder = &server.recorder;
     if (recorder->started_here && !run_has_ended(&recorder->run)) {
-        char *error = recorder_stop(recorder);
-        if (error) fail("%s", error);
+        char *problem = recorder_stop(recorder);
+        bool stopped = !problem || refuse(error, "%s", problem);
+        free(problem);
+        if (!stopped) return false;
         if (recorder->stretches.count)
             warning("the recording under way went to %s", array_last(&recorder->stretches));
     }
-    return 0;
+    return true;
 }

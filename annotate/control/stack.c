@@ -52,9 +52,9 @@ static void print_frame(const char *fields, const char *here) {
     putchar('\n');
 }
 
-int control_stack(const Request *request) {
-    Run run = choose_run(request->pid);
-    Answer answer = ask_or_fail(&run, "stack");
+bool control_stack(const Request *request, Error *error) {
+    Answer answer;
+    if (!ask_for(&request->run, "stack", &answer, error)) return false;
     char *here = getcwd(NULL, 0);
     array_each(line, &answer.lines) {
         if (starts_with(*line, "frame ")) print_frame(*line + strlen("frame "), here);
@@ -64,6 +64,5 @@ int control_stack(const Request *request) {
     }
     free(here);
     answer_free(&answer);
-    run_free(&run);
-    return 0;
+    return true;
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // `top`: the difference between successive snapshots. The run's own costs are left alone.
-#include "cli/present.h"
 #include "control/channel.h"
 #include "control/keys.h"
 #include "control/request.h"
+#include "report/load.h"
 #include "views/text/hotspots.h"
 
 #include <errno.h>
@@ -25,32 +25,38 @@ static void remove_snapshot(void) {
     rmdir(directory);
 }
 
-static void choose_snapshot_path(void) {
+static bool choose_snapshot_path(Error *error) {
     const char *base = getenv("TMPDIR");
     directory = format_string("%s/flamegrind-top-XXXXXX", base && *base == '/' ? base : "/tmp");
     if (!mkdtemp(directory))
-        fail("cannot make %s: %s; set TMPDIR to a writable directory", directory, strerror(errno));
+        return refuse(error, "cannot make %s: %s; set TMPDIR to a writable directory", directory,
+                      strerror(errno));
     snapshot_path = format_string("%s/snapshot", directory);
     atexit(remove_snapshot);
+    return true;
 }
 
-// False if the run has ended.
-static bool take_reading(Reading *reading, const Run *run, const Options *options) {
+static bool take_reading(Reading *reading, const Run *run, const ReportOptions *options,
+                         Error *error) {
     char *command = format_string("snapshot %s", snapshot_path);
-    Answer answer = ask(run, command);
+    Answer answer;
+    bool answered = ask_for(run, command, &answer, error);
     free(command);
-    bool ended = answer.error && run_has_ended(run);
-    if (answer.error && !ended) fail("%s", answer.error);
+    if (!answered) return false;
     answer_free(&answer);
-    if (ended) return false;
 
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     reading->at_us = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
     const char *path = snapshot_path;
-    reading->profile = load_or_fail(&(Strings){&path, 1, 1}, options);
+    reading->profile = load_profiles(&(Strings){&path, 1, 1}, options, error);
     unlink(path);
-    reading->report = report_or_fail(reading->profile, options, stdout);
+    if (!reading->profile) return false;
+    reading->report = report_new(reading->profile, options, stdout, error);
+    if (!reading->report) {
+        profile_free(reading->profile);
+        return false;
+    }
     reading->lines = line_hotspots(reading->report);
     reading->functions = function_hotspots(reading->report);
     return true;
@@ -136,27 +142,28 @@ static void print_screen(const Run *run, Reading *before, Reading *now, bool ter
     fflush(stdout);
 }
 
-int control_top(const Request *request) {
-    Run run = choose_run(request->pid);
+bool control_top(const Request *request, Error *error) {
+    const Run *run = &request->run;
+    const ReportOptions *options = &request->options.report;
     const char *term = getenv("TERM");
     bool terminal = isatty(STDOUT_FILENO) && term && strcmp(term, "dumb") != 0;
     keys_begin(terminal);
-    choose_snapshot_path();
 
     Reading before, now;
-    if (!take_reading(&before, &run, &request->options)) fail("process %d has ended", run.pid);
-    if (terminal) print_row(before.report, STYLE_FAINT, "Watching %d, %s", run.pid, run.command);
+    if (!choose_snapshot_path(error) || !take_reading(&before, run, options, error)) return false;
+    array_each(sentence, &before.report->selection->unmatched) warning("%s", *sentence);
+    if (terminal) print_row(before.report, STYLE_FAINT, "Watching %d, %s", run->pid, run->command);
+    bool read = true;
     for (long shown = 0; !request->count || shown < request->count; shown++) {
         if (!keys_wait(request->interval)) break;
-        if (!take_reading(&now, &run, &request->options)) {
-            warning("process %d has ended", run.pid);
-            break;
-        }
-        print_screen(&run, &before, &now, terminal);
+        read = take_reading(&now, run, options, error);
+        if (!read) break;
+        print_screen(run, &before, &now, terminal);
         reading_free(&before);
         before = now;
     }
     reading_free(&before);
-    run_free(&run);
-    return 0;
+    if (read || !run_has_ended(run)) return read;
+    warning("process %d has ended", run->pid);
+    return true;
 }
