@@ -13,6 +13,7 @@ SysRes VG_(am_mmap_file_float_valgrind)(SizeT length, UInt protection, Int fd, O
 void VG_(demangle)(Bool cxx, Bool z_encoded, const HChar *symbol, const HChar **result);
 void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 Bool VG_(is_exiting)(ThreadId tid);
+ThreadId VG_(lwpid_to_vgtid)(Int kernel_thread);
 Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **arguments);
 const HChar *VG_(strerror)(UWord error);
 extern Int VG_(clo_sanity_level);

@@ -13,4 +13,19 @@ static inline Bool guest_may_trap(IROp operation) {
            operation == Iop_DivModU128to64 || operation == Iop_DivModS128to64;
 }
 
+static inline void guest_set_ip(Guest *guest, Addr ip) {
+    guest->guest_RIP = ip;
+}
+
+static inline UWord *guest_syscall_argument(Guest *guest, Int index) {
+    ULong *registers[] = {&guest->guest_RDI, &guest->guest_RSI, &guest->guest_RDX,
+                          &guest->guest_R10, &guest->guest_R8,  &guest->guest_R9};
+    return (UWord *)registers[index];
+}
+
+/* An error is its negated number. Before the call, this holds the call's number. */
+static inline UWord *guest_syscall_result(Guest *guest) {
+    return (UWord *)&guest->guest_RAX;
+}
+
 #endif
