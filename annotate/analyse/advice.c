@@ -88,6 +88,9 @@ static void advise_on_note(Adviser *adviser, const Note *note) {
         SAY(adviser, "The region \"%s\" was left open; add its FLAMEGRIND_END.", note->text);
     } else if (strcmp(note->kind, "marks-dropped") == 0) {
         SAY(adviser, "The timeline reached its budget and dropped some marks.");
+    } else if (strcmp(note->kind, "children-unreaped") == 0) {
+        SAY(adviser, "A parent ignores SIGCHLD, so the kernel kept no total for its children: "
+                     "the CPU time of short-lived ones may be missing.");
     } else if (strcmp(note->kind, "unmatched-pattern") == 0) {
         char *nearest = nearest_names(adviser->selection, note->text);
         SAY(adviser, "No function matched the pattern \"%s\"%s%s.", note->text,

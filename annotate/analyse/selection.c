@@ -12,7 +12,9 @@
 /* Of a sampled process that never ran, the question is where it hangs. */
 static const Event *usual_event(const Profile *profile) {
     const Event *idle = idle_event(profile);
-    bool hangs = profile->sampled && !main_event(profile)->total && idle && idle->total;
+    /* Time that no sample saw does not count as running. */
+    bool ran = idle && idle->samples ? main_event(profile)->samples : main_event(profile)->total;
+    bool hangs = profile->sampled && !ran && idle && idle->total;
     return hangs ? idle : main_event(profile);
 }
 
@@ -160,14 +162,14 @@ const Selection *selection_new(const Profile *profile, const Filters *filters, E
     return selection;
 }
 
-void selection_free(const Selection *finished) {
-    Selection *selection = (Selection *)finished;
-    if (!selection) return;
-    if (selection->filtered) free_each(selection->costs.tallies.at, selection->costs.first.at);
-    if (selection->blocks.capacity) free_each(selection->blocks.at, selection->pieces.at);
-    sentences_free(&selection->unmatched);
-    free_each(selection->self, selection->inclusive, selection->counted, selection->own_files,
-              selection->mine, selection->hidden, selection);
+void selection_free(const Selection *selection) {
+    Selection *owned = (Selection *)selection;
+    if (!owned) return;
+    if (owned->filtered) free_each(owned->costs.tallies.at, owned->costs.first.at);
+    if (owned->blocks.capacity) free_each(owned->blocks.at, owned->pieces.at);
+    sentences_free(&owned->unmatched);
+    free_each(owned->self, owned->inclusive, owned->counted, owned->own_files,
+              owned->mine, owned->hidden, owned);
 }
 
 Id frame_own_line(const Selection *selection, Id frame) {

@@ -61,11 +61,10 @@ int main(int argc, char **argv) {
     check_usage(&options);
     int ended;
     Error error;
-    if (options.sample || options.attach >= 0)
-        ended = sample_run(&options, &paths);
-    else if (!launch_run(&options, &paths, &ended, &error))
-        fail("%s", error.text);
+    bool samples = options.sample || options.attach >= 0;
+    bool recorded = (samples ? sample_run : launch_run)(&options, &paths, &ended, &error);
     if (ended) fail_with_status(launch_exit_code(ended));
+    if (!recorded) fail("%s", error.text);
     signal(SIGPIPE, SIG_IGN); /* a reader that has seen enough must not change the status */
     int status = 0;
     if (paths.count)

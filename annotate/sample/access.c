@@ -2,16 +2,17 @@
 #include "sample/access.h"
 
 #include "os/procfs.h"
+#include "os/tracing.h"
 #include "util/memory.h"
 
 #include <elf.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define INSTEAD "start the program with `flamegrind --sample PROGRAM`"
+#define COUNT "count with `flamegrind PROGRAM`"
 #define YAMA "/proc/sys/kernel/yama/ptrace_scope"
 
 static int read_byte(const char *path, off_t offset) {
@@ -32,50 +33,77 @@ static long lasting_tracer(pid_t pid) {
     return tracer;
 }
 
-char *explain_refusal(pid_t pid) {
-    long tracer = lasting_tracer(pid), owner = process_status_number(pid, "Uid");
-    if (tracer > 0)
-        return format_string("process %ld is already tracing it; end that debugger, or " INSTEAD,
-                             tracer);
-    if (owner >= 0 && owner != (long)geteuid())
-        return format_string(
-            "it belongs to another user (uid %ld); attach as that user, or " INSTEAD, owner);
-
+// A process that has changed its user, or that forbids tracing, has root's files in /proc.
+static bool is_guarded(pid_t pid) {
     char path[40];
     snprintf(path, sizeof path, "/proc/%d/status", pid);
     struct stat status;
-    if (stat(path, &status) == 0 && status.st_uid != geteuid())
-        return copy_string("it is set-user-id, has changed its user or forbids tracing; if it is "
-                           "yours, " INSTEAD " without those privileges");
+    return stat(path, &status) == 0 && status.st_uid != geteuid();
+}
+
+static char *explain_system(bool started) {
     int scope = read_byte(YAMA, 0) - '0';
-    if (scope == 1)
+    if (scope == 1 && !started)
         return copy_string("Yama lets a process trace only its own children (" YAMA
                            " is 1); " INSTEAD ", or have root write 0 there");
     if (scope > 1)
-        return format_string("Yama forbids ptrace (" YAMA " is %d), for --sample too; count with "
-                             "`flamegrind PROGRAM` instead",
-                             scope);
-    return copy_string("the system forbids ptrace, as a container or security module may; " INSTEAD
-                       ", or count with `flamegrind PROGRAM`");
+        return format_string(
+            "Yama forbids ptrace (" YAMA " is %d), for --sample too; " COUNT " instead", scope);
+    return format_string("the system forbids ptrace, as a container or security module may; %s",
+                         started ? COUNT : INSTEAD ", or " COUNT);
 }
 
-void require_attachable(pid_t pid) {
-    if (process_has_ended(pid)) fail("no process %d is running; `pgrep NAME` finds a PID", pid);
-    if (pid == getpid()) fail("process %d is flamegrind itself; give the program's PID", pid);
+char *explain_refusal(pid_t tid, bool started) {
+    long tracer = process_status_number(tid, "TracerPid"),
+         owner = process_status_number(tid, "Uid");
+    bool foreign = owner >= 0 && owner != (long)geteuid();
+    if (tracer > 0 && started)
+        return format_string(
+            "%s %ld is tracing it, and a process can have only one tracer",
+            tracer == process_status_number(tid, "PPid") ? "its parent" : "process", tracer);
+    if (tracer > 0)
+        return format_string("process %ld is already tracing it; end that debugger, or " INSTEAD,
+                             tracer);
+    if (foreign && !started)
+        return format_string(
+            "it belongs to another user (uid %ld); attach as that user, or " INSTEAD, owner);
+    if (foreign || is_guarded(tid))
+        return format_string("it is set-user-id, has changed its user or forbids tracing; if it is "
+                             "yours, %s without those privileges",
+                             started ? "run it" : INSTEAD);
+    return explain_system(started);
+}
+
+bool check_kernel(Error *error) {
+    const char *missing = tracing_lacks();
+    return !missing || refuse(error,
+                              "sampling needs %s, which this system does not offer; " COUNT
+                              ". On WSL 1, `wsl --set-version DISTRO 2` moves to WSL 2",
+                              missing);
+}
+
+bool check_attachable(pid_t pid, Error *error) {
+    if (process_has_ended(pid))
+        return refuse(error, "no process %d is running; `pgrep NAME` finds a PID", pid);
+    if (pid == getpid())
+        return refuse(error, "process %d is flamegrind itself; give the program's PID", pid);
     long leader = process_status_number(pid, "Tgid");
     if (leader > 0 && leader != pid)
-        fail("%d is a thread of process %ld; use --attach=%ld", pid, leader, leader);
+        return refuse(error, "%d is a thread of process %ld; use --attach=%ld", pid, leader,
+                      leader);
 
     // The kernel guards this file as it guards ptrace.
     char text[256];
-    int error = task_read_once(pid, pid, "syscall", text, sizeof text) < 0 ? errno : 0;
-    if (error == ENOENT) fail("this kernel has no /proc/PID/syscall, which sampling needs");
+    bool guarded = task_read_once(pid, pid, "syscall", text, sizeof text) < 0;
     bool leader_ended = process_status_number(pid, "VmSize") < 0;
     bool ours = process_status_number(pid, "Uid") == (long)geteuid();
-    if ((error && !(leader_ended && ours)) || lasting_tracer(pid) > 0)
-        fail("cannot attach to process %d: %s", pid, explain_refusal(pid));
-
+    if ((guarded && !(leader_ended && ours)) || lasting_tracer(pid) > 0) {
+        char *cause = explain_refusal(pid, false);
+        refuse(error, "cannot attach to process %d: %s", pid, cause);
+        free(cause);
+        return false;
+    }
     snprintf(text, sizeof text, "/proc/%d/exe", pid);
-    if (read_byte(text, EI_CLASS) == ELFCLASS32)
-        fail("process %d is a 32-bit program; only 64-bit ones can be sampled", pid);
+    return read_byte(text, EI_CLASS) != ELFCLASS32 ||
+           refuse(error, "process %d is a 32-bit program; only 64-bit ones can be sampled", pid);
 }

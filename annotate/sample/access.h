@@ -3,12 +3,18 @@
 #ifndef SAMPLE_ACCESS_H
 #define SAMPLE_ACCESS_H
 
+#include "util/error.h"
+
 #include <sys/types.h>
 
-// Fails with the cause and the cure unless the process can be attached to. It is not disturbed.
-void require_attachable(pid_t pid);
+// Whether the kernel has what sampling needs.
+bool check_kernel(Error *error);
 
-// Why the system refuses to let us trace a process, and what to do. The caller frees the result.
-char *explain_refusal(pid_t pid);
+// Whether the process can be attached to. It is not disturbed.
+bool check_attachable(pid_t pid, Error *error);
+
+// Why we may not trace a thread, and what to do, given whether we `started` its program. The thread
+// must still be there. The caller frees the result.
+char *explain_refusal(pid_t tid, bool started);
 
 #endif

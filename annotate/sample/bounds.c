@@ -1,162 +1,117 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sample/bounds.h"
 
-#include "util/text.h"
+#include "base/table.h"
+#include "image/ranges.h"
 
-#include <dwarf.h>
+#include <ctype.h>
 #include <gelf.h>
+#include <string.h>
 
-// How every compiler writes addresses in .eh_frame.
-enum { USUAL_ENCODING = DW_EH_PE_pcrel | DW_EH_PE_sdata4 };
-
-static int64_t signed_word(const void *bytes) {
-    int32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
-// Of several names for one address, the one that people know comes first: `read`, not `__read`.
-static int by_start_and_name(const void *left, const void *right, void *unused) {
-    (void)unused;
-    const Extent *a = left, *b = right;
-    if (a->start != b->start || !a->symbol) return ORDER(a->start, b->start);
-    int order = ORDER(strspn(a->symbol, "_"), strspn(b->symbol, "_"));
-    if (!order) order = ORDER(strcspn(a->symbol, "@"), strcspn(b->symbol, "@"));
-    return order ? order : strcmp(a->symbol, b->symbol);
-}
-
-static void sort_extents(Extents *extents) {
-    array_sort(extents, by_start_and_name, NULL);
-    size_t kept = 0;
-    array_each(extent, extents) {
-        if (!kept || extents->at[kept - 1].start != extent->start) extents->at[kept++] = *extent;
-    }
-    extents->count = kept;
-}
-
-static void read_symbols(Bounds *bounds, Dwfl_Module *module, uint64_t bias) {
-    int count = dwfl_module_getsymtab(module);
-    for (int i = 1; i < count; i++) {
-        GElf_Sym symbol;
-        GElf_Addr address;
-        GElf_Word section;
-        const char *name =
-            dwfl_module_getsym_info(module, i, &symbol, &address, &section, NULL, NULL);
-        if (!name || !*name || section == SHN_UNDEF) continue;
-        int type = GELF_ST_TYPE(symbol.st_info);
-        if (type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE) continue;
-        Extents *extents = symbol.st_size ? &bounds->symbols : &bounds->labels;
-        array_push(extents, (Extent){address - bias, address - bias + symbol.st_size, name, false});
-    }
-}
-
-static void read_frames(Bounds *bounds, Elf *elf, Elf_Data *data, uint64_t address) {
-    if (!data || !data->d_buf) return;
-    const unsigned char *identity = (const unsigned char *)elf_getident(elf, NULL);
-    Dwarf_CFI_Entry entry;
-    for (Dwarf_Off at = 0, next; dwarf_next_cfi(identity, data, true, at, &next, &entry) == 0;
-         at = next) {
-        if (dwarf_cfi_cie_p(&entry) || entry.fde.end - entry.fde.start < 8) continue;
-        uint64_t field = address + (entry.fde.start - (const uint8_t *)data->d_buf);
-        uint64_t start = field + signed_word(entry.fde.start);
-        int64_t size = signed_word(entry.fde.start + 4);
-        if (size > 0) array_push(&bounds->frames, (Extent){.start = start, .end = start + size});
-    }
-}
-
-static void read_sections(Bounds *bounds, Elf *elf) {
-    size_t names;
-    if (elf_getshdrstrndx(elf, &names) != 0) return;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header)) continue;
-        const char *name = elf_strptr(elf, names, header.sh_name);
-        if (!name) continue;
-        if (strcmp(name, ".eh_frame") == 0)
-            read_frames(bounds, elf, elf_rawdata(section, NULL), header.sh_addr);
-        if (starts_with(name, ".plt") || strcmp(name, ".iplt") == 0)
-            array_push(&bounds->stubs,
-                       (Extent){header.sh_addr, header.sh_addr + header.sh_size, NULL, true});
-    }
-}
-
-// Without section headers, .eh_frame is found through .eh_frame_hdr, and ends with a zero.
-static void read_segments(Bounds *bounds, Elf *elf) {
-    size_t size;
-    const unsigned char *image = (const unsigned char *)elf_rawfile(elf, &size);
-    GElf_Phdr header;
-    for (int i = 0; image && gelf_getphdr(elf, i, &header); i++) {
-        if (header.p_type != PT_GNU_EH_FRAME || header.p_offset > size - 8) continue;
-        if (image[header.p_offset + 1] != USUAL_ENCODING) continue;
-        int64_t distance = 4 + signed_word(image + header.p_offset + 4);
-        uint64_t offset = header.p_offset + distance;
-        if (offset >= size) continue;
-        Elf_Data *data = elf_getdata_rawchunk(elf, (int64_t)offset, size - offset, ELF_T_BYTE);
-        read_frames(bounds, elf, data, header.p_vaddr + distance);
-    }
-}
-
-Bounds bounds_read(Dwfl_Module *module) {
-    Bounds bounds = {0};
+struct Bounds {
+    Dwfl_Module *module;
     GElf_Addr bias;
-    Elf *elf = module ? dwfl_module_getelf(module, &bias) : NULL;
+    ElfFile elf;
+    RangeList ranges;
+    Table wholes; // from the start of a part to the range of its function, or to its own
+};
+
+static ElfFile parse(Elf *elf) {
+    size_t size = 0;
+    const uint8_t *bytes = (const uint8_t *)elf_rawfile(elf, &size);
+    return bytes ? elf_parse((Cursor){bytes, bytes + size}) : (ElfFile){0};
+}
+
+typedef struct {
+    const char *name; // NULL unless it is defined
+    GElf_Sym entry;
+    Elf *file;
+} Symbol;
+
+static Symbol symbol_at(const Bounds *bounds, int index) {
+    Symbol symbol = {0};
+    GElf_Addr address = 0;
+    GElf_Word section = SHN_UNDEF;
+    const char *name = dwfl_module_getsym_info(bounds->module, index, &symbol.entry, &address,
+                                               &section, &symbol.file, NULL);
+    symbol.name = section == SHN_UNDEF ? NULL : name;
+    symbol.entry.st_value = address - bounds->bias;
+    return symbol;
+}
+
+Bounds *bounds_read(Dwfl_Module *module) {
+    Bounds *bounds = host_allocate(sizeof *bounds);
+    Elf *elf = module ? dwfl_module_getelf(module, &bounds->bias) : NULL;
     if (!elf) return bounds;
-    read_symbols(&bounds, module, bias);
-    read_sections(&bounds, elf);
-    if (!bounds.frames.count) read_segments(&bounds, elf);
-    sort_extents(&bounds.stubs);
-    sort_extents(&bounds.symbols);
-    sort_extents(&bounds.frames);
-    sort_extents(&bounds.labels);
+    bounds->module = module;
+    bounds->elf = parse(elf);
+    // libdw finds the symbols in a separate or embedded debug file, and with no section headers.
+    ElfFile debug = {0};
+    for (int i = 1, count = dwfl_module_getsymtab(module); i < count && !debug.bytes.at; i++) {
+        Symbol symbol = symbol_at(bounds, i);
+        if (symbol.name && symbol.file != elf)
+            debug = parse(symbol.file);
+        else if (symbol.name && !bounds->elf.section_count)
+            ranges_add_symbol(&bounds->ranges, &bounds->elf, &symbol.entry, symbol.name);
+    }
+    ranges_complete(&bounds->ranges, &bounds->elf, &debug);
     return bounds;
 }
 
 void bounds_free(Bounds *bounds) {
-    array_free(&bounds->stubs);
-    array_free(&bounds->symbols);
-    array_free(&bounds->frames);
-    array_free(&bounds->labels);
+    if (!bounds) return;
+    LIST_RELEASE(bounds->ranges);
+    table_release(&bounds->wholes);
+    host_release(bounds, sizeof *bounds);
 }
 
-// The last extent that starts at or before the address; empty where there is none.
-static Extent preceding(const Extents *extents, uint64_t address) {
-    size_t low = 0, high = extents->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (extents->at[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
+// The tool sees who jumps to a part. Here its name must tell, and the symbols are searched because
+// the function may go by an alias. A numbered part is Clang's, which is called.
+static Range *find_whole(const Bounds *bounds, Range *part, size_t length) {
+    const char *last_dot = strrchr(part->name, '.');
+    if (isdigit((unsigned char)last_dot[1]) && strstr(part->name, ".cold.")) return part;
+    Range *whole = NULL;
+    for (int i = 1, count = dwfl_module_getsymtab(bounds->module); i < count; i++) {
+        Symbol symbol = symbol_at(bounds, i);
+        if (!symbol.name || strncmp(symbol.name, part->name, length) != 0 || symbol.name[length])
+            continue;
+        Range *range = ranges_before(&bounds->ranges, symbol.entry.st_value);
+        if (!range || range->start != symbol.entry.st_value) continue;
+        if (whole && whole != range) return part;
+        whole = range;
     }
-    return low ? extents->at[low - 1] : (Extent){0};
+    return whole ? whole : part;
 }
 
-static Extent main_part(const Bounds *bounds, Extent part) {
-    const char *suffix = strstr(part.symbol, ".cold");
-    if (!suffix) return part;
-    size_t length = suffix - part.symbol, matches = 0;
-    Extent whole = part;
-    array_each(other, &bounds->symbols) {
-        if (strncmp(other->symbol, part.symbol, length) != 0 || other->symbol[length]) continue;
-        whole = *other;
-        matches++;
-    }
-    return matches == 1 ? whole : part;
+static const Range *whole_of(Bounds *bounds, Range *part) {
+    size_t length = range_whole_name_length(part);
+    if (!length) return part;
+    if (!table_get(&bounds->wholes, part->start, 0))
+        table_put(&bounds->wholes, part->start, 0, find_whole(bounds, part, length));
+    return table_get(&bounds->wholes, part->start, 0);
 }
 
-Extent bounds_function(const Bounds *bounds, uint64_t address) {
-    Extent stub = preceding(&bounds->stubs, address);
-    if (address < stub.end) return stub;
-    Extent symbol = preceding(&bounds->symbols, address);
-    if (address < symbol.end) return main_part(bounds, symbol);
-
-    Extent frame = preceding(&bounds->frames, address);
-    if (address < frame.end) {
-        Extent label = preceding(&bounds->labels, frame.start);
-        if (label.start == frame.start) frame.symbol = label.symbol;
-        return frame;
+// The nearest known start in this hole between ranges; else its first label; else its own start.
+static Range start_in_hole(const Bounds *bounds, const Range *before) {
+    const Range *label = NULL;
+    while (before && before->kind == RANGE_LABEL) {
+        label = before;
+        before = before == bounds->ranges.items ? NULL : before - 1;
     }
-    uint64_t known = symbol.end > frame.end ? symbol.end : frame.end;
-    Extent label = preceding(&bounds->labels, address);
-    return label.symbol && label.start >= known ? label : (Extent){.start = known};
+    if (before && before->kind == RANGE_START) return *before;
+    if (label) return *label;
+    return (Range){.start = before ? before->start + before->size : 0, .kind = RANGE_START};
+}
+
+FunctionBounds bounds_function(Bounds *bounds, uint64_t address) {
+    Range *before = ranges_before(&bounds->ranges, address);
+    bool inside = before && address - before->start < before->size;
+    Range range = inside ? *whole_of(bounds, before) : start_in_hole(bounds, before);
+    return (FunctionBounds){range.start, range.size ? range.start + range.size : 0,
+                            range_is_stub(&range, elf_loaded_at(&bounds->elf, range.start)),
+                            range.name};
+}
+
+const char *bounds_name(FunctionBounds function, const char *path) {
+    return function_name_in(path, function.start, function.symbol);
 }

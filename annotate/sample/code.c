@@ -16,7 +16,7 @@ CodeTable code_table_new(const Strings *debug_directories) {
 
 void code_table_free(CodeTable *table) {
     array_each(loadable, &table->loadables) {
-        bounds_free(&loadable->bounds);
+        bounds_free(loadable->bounds);
         dwfl_end(loadable->symbols);
         image_close(&loadable->image);
         free(loadable->debug_path);
@@ -26,6 +26,8 @@ void code_table_free(CodeTable *table) {
     array_free(&table->loadables);
     array_free(&table->routines);
     arena_free(&table->strings);
+    string_table_free(&table->generated_keys);
+    array_free(&table->generated);
 }
 
 static const char *read_build_id(Arena *strings, Elf *elf) {
@@ -111,20 +113,23 @@ static bool starts_a_stack(const char *symbol) {
     return false;
 }
 
-static Routine new_routine(CodeTable *table, Id id, Extent extent, uint64_t address) {
+static Id add_routine(CodeTable *table, Id loadable, uint64_t address, const char *symbol) {
+    array_push(&table->routines, (Routine){loadable, address, symbol, .settled_as = NONE});
+    return (Id)table->routines.count - 1;
+}
+
+static void add_function(CodeTable *table, Id id, FunctionBounds function, uint64_t address) {
     const Loadable *loadable = &table->loadables.at[id];
-    Routine routine = {id, extent.start, loadable->path, extent.stub, false};
-    if (id == GENERATED_CODE) return routine;
-    if (extent.symbol)
-        routine.symbol = arena_copy(&table->strings, extent.symbol, strcspn(extent.symbol, "@"));
-    else
-        routine.symbol =
-            arena_format(&table->strings, "%s+0x%" PRIx64, base_name(loadable->path), extent.start);
+    add_routine(table, id, function.start, loadable->path);
+    if (id == GENERATED_CODE) return;
+    Routine *routine = &array_last(&table->routines);
+    const char *name = bounds_name(function, loadable->path);
+    routine->symbol = arena_copy(&table->strings, name, strlen(name));
+    routine->stub = function.stub;
     // The dynamic loader's entry code has neither a symbol nor unwind information.
     uint64_t entry = loadable->image.entry;
-    routine.outermost = starts_a_stack(routine.symbol) ||
-                        (entry && !extent.end && extent.start <= entry && address - entry < 64);
-    return routine;
+    routine->outermost = starts_a_stack(name) || (entry && !function.end &&
+                                                  function.start <= entry && address - entry < 64);
 }
 
 Id code_routine(CodeTable *table, Id id, uint64_t address) {
@@ -132,12 +137,33 @@ Id code_routine(CodeTable *table, Id id, uint64_t address) {
     Id routine = map_find(&loadable->routine_by_address, address);
     if (routine != NONE) return routine;
 
-    if (!loadable->symbols && id != GENERATED_CODE) read_bounds(table, loadable);
-    Extent extent = bounds_function(&loadable->bounds, address);
-    int64_t offset = (int64_t)(address - extent.start); // the format gives it 32 bits
-    if (offset <= INT32_MIN || offset >= INT32_MAX) extent = (Extent){.start = address >> 30 << 30};
-    routine = map_intern(&loadable->routine_by_start, extent.start, (Id)table->routines.count);
-    if (routine == table->routines.count)
-        array_push(&table->routines, new_routine(table, id, extent, address));
+    if (!loadable->bounds && id != GENERATED_CODE) read_bounds(table, loadable);
+    FunctionBounds function = {0};
+    if (loadable->bounds) function = bounds_function(loadable->bounds, address);
+    int64_t offset = (int64_t)(address - function.start); // the format gives it 32 bits
+    if (offset <= INT32_MIN || offset >= INT32_MAX)
+        function = (FunctionBounds){.start = address >> 30 << 30};
+    routine = map_intern(&loadable->routine_by_start, function.start, (Id)table->routines.count);
+    if (routine == table->routines.count) add_function(table, id, function, address);
     return map_intern(&loadable->routine_by_address, address, routine);
+}
+
+Id code_generated_routine(CodeTable *table, uint64_t start, const char *name) {
+    char *key = format_string("%" PRIx64 " %s", start, name);
+    Id id = string_intern(&table->generated_keys, key, strlen(key));
+    free(key);
+    if (id == table->generated.count) {
+        const char *kept = strchr(table->generated_keys.strings.at[id], ' ') + 1;
+        array_push(&table->generated, add_routine(table, GENERATED_CODE, start, kept));
+    }
+    return table->generated.at[id];
+}
+
+Id code_provisional_routine(CodeTable *table, uint64_t address) {
+    return add_routine(table, GENERATED_CODE, address, table->loadables.at[GENERATED_CODE].path);
+}
+
+Id code_pseudo_routine(CodeTable *table, const char *name) {
+    array_push(&table->loadables, (Loadable){.path = name, .build_id = ""});
+    return add_routine(table, (Id)table->loadables.count - 1, 0, name);
 }

@@ -14,7 +14,7 @@ typedef struct {
     Image image;
     char *debug_path; // where `symbols` come from if the file is stripped, or NULL
     Dwfl *symbols;    // opened, with `bounds`, when a sample first needs them
-    Bounds bounds;
+    Bounds *bounds;
     Map routine_by_address, routine_by_start;
 } Loadable;
 
@@ -24,6 +24,7 @@ typedef struct {
     const char *symbol;
     bool stub;
     bool outermost; // a thread or coroutine starts here, whatever the unwind tables say
+    Id settled_as;  // for a provisional routine, the one that it turned out to be in; else NONE
 } Routine;
 
 typedef struct {
@@ -31,6 +32,8 @@ typedef struct {
     ARRAY(Routine) routines;
     const Strings *debug_directories;
     Arena strings;
+    StringTable generated_keys;
+    Ids generated; // the routine of each key
 } CodeTable;
 
 // The loadable that stands for all code outside ELF files. Its addresses are the process's own.
@@ -44,6 +47,15 @@ Id code_loadable(CodeTable *table, pid_t tid, const Maps *maps, const Mapping *h
 
 // The routine that holds an address of the loadable `id`.
 Id code_routine(CodeTable *table, Id id, uint64_t address);
+
+// Generated code that starts at this address and has this name.
+Id code_generated_routine(CodeTable *table, uint64_t start, const char *name);
+
+// A new routine for one address of generated code; see generated.h.
+Id code_provisional_routine(CodeTable *table, uint64_t address);
+
+// A new routine that is no code, in a loadable of the same name.
+Id code_pseudo_routine(CodeTable *table, const char *name);
 
 // The file that now holds the DWARF of this very build, or NULL. The caller frees it.
 char *code_debug_path(const CodeTable *table, const Loadable *loadable);

@@ -5,10 +5,11 @@
 
 #include "sample/writer.h"
 
-// Fails if the pattern is malformed, or the file could not be written.
-void destination_check(const char *pattern, pid_t pid);
+// False if the pattern is malformed, or the file could not be written.
+bool destination_check(const char *pattern, pid_t pid, Error *error);
 
-// Writes the profile whole or fails, and returns its path.
-char *destination_write(const char *pattern, const Recording *recording, const RunFacts *run);
+// Writes the profile whole and returns its path; or writes nothing and returns NULL.
+char *destination_write(const char *pattern, const Recording *recording, const RunFacts *run,
+                        Error *error);
 
 #endif

@@ -3,13 +3,12 @@
 #ifndef SAMPLE_PROGRAM_H
 #define SAMPLE_PROGRAM_H
 
-#include <signal.h>
-#include <sys/types.h>
+#include "os/job.h"
+#include "util/error.h"
 
-// Returns once the program has replaced the child, which gets the signal mask and the SIGCHLD
-// action given. If it cannot be run, fails with status 126 or 127, as a shell does.
-pid_t start_program(const char *const *words, const sigset_t *mask,
-                    const struct sigaction *on_child);
+// Returns 0 once the program has replaced the child. If it cannot be run, returns the status that a
+// shell would give: 126 or 127.
+int start_program(Job *job, const char *const *words, Error *error);
 
 // The words of a process's command line, joined by spaces. The caller frees the result.
 char *process_command(pid_t pid);

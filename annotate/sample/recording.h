@@ -7,7 +7,7 @@
 
 typedef enum { EVENT_CPU, EVENT_WAIT, EVENT_COUNT } SampledEvent;
 
-// Besides the HOW letters of docs/format.md:
+// Besides the letters in base/format.h:
 enum { NODE_THREAD = 'T', NODE_GAP = 'G' };
 
 // A context. Parents come before their children.
@@ -73,5 +73,9 @@ void recording_count_sample(Recording *recording, Id spot, SampledEvent event);
 
 // Appends to the track `id`. Past a limit, short stretches merge into their callers.
 void recording_add_stretch(Recording *recording, Id id, Stretch stretch);
+
+// Call once, when every space is freed. Replaces provisional routines. What the kernel measured
+// beyond the spots' CPU time goes to `[unseen]`, unless it is under 1% or under 4 ms.
+void recording_settle(Recording *recording, uint64_t kernel_ns);
 
 #endif

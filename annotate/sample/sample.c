@@ -12,6 +12,7 @@
 
 #include <limits.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { USUAL_FREQUENCY = 250, HIGHEST_FREQUENCY = 10000, SECOND = 1000000000 };
@@ -19,27 +20,37 @@ enum { USUAL_FREQUENCY = 250, HIGHEST_FREQUENCY = 10000, SECOND = 1000000000 };
 typedef struct {
     Sampler sampler;
     Recording recording;
-    sigset_t signals, old_mask;
-    struct sigaction old_child_action;
+    Job job;                    // of --sample
+    sigset_t signals, old_mask; // of --attach
     pid_t pid;
+    char *command;
     uint64_t end;        // of --duration
     const char *trigger; // why sampling ended; NULL until it has
     unsigned short random[3];
 } Session;
 
-static bool is_switch(const char *word, const char *name, bool *value) {
-    if (!starts_with(word, name) || word[strlen(name)] != '=') return false;
-    const char *answer = word + strlen(name) + 1;
+static bool take_switch(const char *word, bool *value, Error *error) {
+    const char *answer = strchr(word, '=') + 1;
     *value = strcmp(answer, "yes") == 0;
-    if (!*value && strcmp(answer, "no") != 0) fail("%s takes yes or no", name);
-    return true;
+    return *value || strcmp(answer, "no") == 0 ||
+           refuse(error, "%.*s takes yes or no", (int)strcspn(word, "="), word);
 }
 
-static void configure(Session *session, const Options *options) {
+static bool take_tool_option(Session *session, const char *word, Error *error) {
+    if (starts_with(word, "--timeline="))
+        return take_switch(word, &session->recording.timeline, error);
+    if (starts_with(word, "--trace-children="))
+        return take_switch(word, &session->sampler.target.with_children, error);
+    return starts_with(word, "--flamegrind-out-file=") ||
+           refuse(error, "%s does not apply to sampling; leave it out, or count instead", word);
+}
+
+static bool configure(Session *session, const Options *options, Error *error) {
     double frequency = options->frequency < 0 ? USUAL_FREQUENCY : options->frequency;
     if (frequency < 1 || frequency > HIGHEST_FREQUENCY)
-        fail("--frequency takes from 1 to %d samples a second", HIGHEST_FREQUENCY);
-    if (options->duration == 0) fail("--duration takes a number of seconds above 0");
+        return refuse(error, "--frequency takes from 1 to %d samples a second", HIGHEST_FREQUENCY);
+    if (options->duration == 0)
+        return refuse(error, "--duration takes a number of seconds above 0");
     bool timed = options->duration > 0 && options->duration < SECOND;
     session->end = timed ? (uint64_t)(options->duration * SECOND) : UINT64_MAX;
 
@@ -50,11 +61,9 @@ static void configure(Session *session, const Options *options) {
         (Recording){.code = code_table_new(&options->report.debug_directories), .timeline = true};
     session->recording.resolution_us = target->period_ns / 1000;
     array_each(word, &options->tool_options) {
-        if (is_switch(*word, "--timeline", &session->recording.timeline)) continue;
-        if (is_switch(*word, "--trace-children", &target->with_children)) continue;
-        if (!starts_with(*word, "--flamegrind-out-file="))
-            fail("%s does not apply to sampling; leave it out, or count instead", *word);
+        if (!take_tool_option(session, *word, error)) return false;
     }
+    return true;
 }
 
 // They are taken between ticks, so that none finds a thread held.
@@ -64,7 +73,7 @@ static void block_signals(Session *session) {
     sigemptyset(&session->signals);
     for (size_t i = 0; i < COUNT_OF(signals); i++) sigaddset(&session->signals, signals[i]);
     sigprocmask(SIG_BLOCK, &session->signals, &session->old_mask);
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &session->old_child_action);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 }
 
 // A short time slice lets us run when we wake, on a busy machine. Kernels before 6.12 ignore it.
@@ -81,36 +90,33 @@ static void ask_for_prompt_wakeups(void) {
     if (attributes.policy == 0) syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
-static void suspend(Session *session, int signal) {
-    sampler_release_all(&session->sampler);
-    sigset_t one;
-    sigemptyset(&one);
-    sigaddset(&one, signal);
-    raise(signal);
-    sigprocmask(SIG_UNBLOCK, &one, NULL);
-    sigprocmask(SIG_BLOCK, &one, NULL);
-    sampler_skip_gap(&session->sampler);
+static void await_launched(Session *session, const struct timespec *patience) {
+    Sampler *sampler = &session->sampler;
+    if (job_await_signal(&session->job, patience)) sampler_serve(sampler);
+    if (sampler->child_ended) session->job.program = 0;
+    // Its SIGCHLD may have been taken for that of a thread's stop, so look every time.
+    if (!job_stop_signal(&session->job)) return;
+    sampler_release_all(sampler);
+    job_follow_stop(&session->job);
+    sampler_skip_gap(sampler);
 }
 
-// What the keyboard sends reaches the program by itself.
-static bool has_reached(const siginfo_t *info, pid_t program) {
-    if (info->si_code != SI_KERNEL) return info->si_pid == program;
-    return info->si_signo == SIGINT || info->si_signo == SIGQUIT;
+static void await_attached(Session *session, const struct timespec *patience) {
+    int signal = sigtimedwait(&session->signals, NULL, patience);
+    if (signal == SIGCHLD) {
+        sampler_serve(&session->sampler);
+    } else if (signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU) {
+        sampler_release_all(&session->sampler);
+        stop_self(signal);
+        sampler_skip_gap(&session->sampler);
+    } else if (signal > 0) {
+        session->trigger = "Interrupted";
+    }
 }
 
 static void await_signal(Session *session, uint64_t ns) {
-    siginfo_t info;
     struct timespec patience = {(time_t)(ns / SECOND), (long)(ns % SECOND)};
-    int signal = sigtimedwait(&session->signals, &info, &patience);
-    if (signal < 0) return;
-    if (signal == SIGCHLD)
-        sampler_serve(&session->sampler);
-    else if (signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU)
-        suspend(session, signal);
-    else if (!session->sampler.child)
-        session->trigger = "Interrupted";
-    else if (!session->sampler.child_ended && !has_reached(&info, session->pid))
-        kill(session->pid, signal);
+    (session->sampler.child ? await_launched : await_attached)(session, &patience);
 }
 
 // From half the period to one and a half, so that samples never fall in step with the program.
@@ -137,26 +143,23 @@ static void sample_until_done(Session *session) {
     }
 }
 
-static pid_t process_to_attach(const Options *options) {
-    if (options->attach < 1 || options->attach > INT_MAX || options->attach != (int)options->attach)
-        fail("--attach takes a process id; `pgrep NAME` finds one");
-    require_attachable((pid_t)options->attach);
-    return (pid_t)options->attach;
-}
-
-static void check_result(const Session *session) {
+static bool check_result(const Session *session, Error *error) {
+    const Sampler *sampler = &session->sampler;
     const uint64_t *samples = session->recording.samples;
-    uint64_t refusals = session->sampler.refusals;
-    if (!refusals && !samples[EVENT_CPU] && !samples[EVENT_WAIT])
+    bool none = !samples[EVENT_CPU] && !samples[EVENT_WAIT];
+    if (none && sampler->refusals)
+        return refuse(error, "cannot sample process %d: %s", sampler->refused, sampler->refusal);
+    if (none)
         warning("it was over before the first sample; to profile so short a run, count it with "
                 "`flamegrind PROGRAM`");
-    if (refusals * 20 <= samples[EVENT_CPU]) return;
-    char *cause = explain_refusal(session->sampler.refused);
-    if (!samples[EVENT_CPU] && !samples[EVENT_WAIT])
-        fail("cannot sample process %d: %s", session->sampler.refused, cause);
-    warning("%s samples are missing, the last of process %d: %s", grouped(refusals).text,
-            session->sampler.refused, cause);
-    free(cause);
+    if (sampler->refusals * 20 > samples[EVENT_CPU])
+        warning("%s samples are missing, some of process %d: %s", grouped(sampler->refusals).text,
+                sampler->refused, sampler->refusal);
+    if (sampler->survivor)
+        warning(
+            "process %d lives on, and the profile ends here; `flamegrind --attach=%d` samples it",
+            sampler->survivor, sampler->survivor);
+    return true;
 }
 
 static char *join_words(const Strings *words) {
@@ -169,33 +172,67 @@ static char *join_words(const Strings *words) {
     return text;
 }
 
-int sample_run(const Options *options, Strings *profiles) {
-    Session session = {.random = {(unsigned short)getpid(), 0x5a5a, 0x1234}};
-    configure(&session, options);
-    if (!options->sample) session.pid = process_to_attach(options);
-    destination_check(options->out_file, options->sample ? getpid() : session.pid);
+static bool launch(Session *session, const Options *options, int *status, Error *error) {
+    Target *target = &session->sampler.target;
+    if (!destination_check(options->out_file, getpid(), error)) return false;
+    if (target->with_children) target_adopt_orphans(target);
+    *status = W_EXITCODE(start_program(&session->job, options->operands.at, error), 0);
+    if (*status) return false;
+    array_push(&target->strangers, session->job.witness);
+    session->pid = session->job.program;
+    session->command = join_words(&options->operands);
+    return true;
+}
 
-    block_signals(&session);
-    if (options->sample)
-        session.pid =
-            start_program(options->operands.at, &session.old_mask, &session.old_child_action);
-    char *command = options->sample ? join_words(&options->operands) : process_command(session.pid);
-    if (!options->sample && !options->quiet)
-        warning("sampling process %d, %.60s; Ctrl-C stops", session.pid, command);
+static bool attach(Session *session, const Options *options, Error *error) {
+    if (options->attach < 1 || options->attach > INT_MAX || options->attach != (int)options->attach)
+        return refuse(error, "--attach takes a process id; `pgrep NAME` finds one");
+    session->pid = (pid_t)options->attach;
+    if (!check_attachable(session->pid, error) ||
+        !destination_check(options->out_file, session->pid, error))
+        return false;
+    block_signals(session);
+    session->command = process_command(session->pid);
+    if (!options->quiet)
+        warning("sampling process %d, %.60s; Ctrl-C stops", session->pid, session->command);
+    return true;
+}
 
-    Sampler *sampler = &session.sampler;
+// Returns the profile's path, or NULL.
+static char *record(Session *session, const Options *options, Error *error) {
+    Sampler *sampler = &session->sampler;
     ask_for_prompt_wakeups();
-    sampler_start(sampler, session.pid, options->sample);
-    sample_until_done(&session);
-    RunFacts run = {session.pid, command, session.trigger, sampler_now(sampler) / 1000,
-                    (SECOND + sampler->target.period_ns / 2) / sampler->target.period_ns};
+    raise_descriptor_limit();
+    sampler_start(sampler, session->pid, options->sample);
+    sample_until_done(session);
+    RunFacts run = {session->pid,
+                    session->command,
+                    session->trigger,
+                    sampler_now(sampler) / 1000,
+                    (SECOND + sampler->target.period_ns / 2) / sampler->target.period_ns,
+                    sampler->target.usage.children_forgotten};
     sampler_finish(sampler);
-    while (sampler->child && !sampler->child_ended) await_signal(&session, SECOND);
+    while (sampler->child && !sampler->child_ended) await_signal(session, SECOND);
+    if (!check_result(session, error)) return NULL;
+    return destination_write(options->out_file, &session->recording, &run, error);
+}
 
-    check_result(&session);
-    array_push(profiles, destination_write(options->out_file, &session.recording, &run));
-    sigprocmask(SIG_SETMASK, &session.old_mask, NULL);
+bool sample_run(const Options *options, Strings *profiles, int *status, Error *error) {
+    Session session = {.random = {(unsigned short)getpid(), 0x5a5a, 0x1234}};
+    char *path = NULL;
+    *status = 0;
+    if (configure(&session, options, error) && check_kernel(error) &&
+        (options->sample ? launch(&session, options, status, error)
+                         : attach(&session, options, error))) {
+        path = record(&session, options, error);
+        *status = session.sampler.child_status;
+        if (options->sample)
+            job_end(&session.job);
+        else
+            sigprocmask(SIG_SETMASK, &session.old_mask, NULL);
+    }
+    if (path) array_push(profiles, path);
     recording_free(&session.recording);
-    free(command);
-    return sampler->child_status;
+    free_each(session.command, session.sampler.refusal);
+    return path != NULL;
 }

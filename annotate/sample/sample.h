@@ -5,8 +5,8 @@
 
 #include "cli/options.h"
 
-/* Samples the program or process that the options name, and adds the path of each profile that it
- * wrote to `profiles`. Returns the program's wait status, or 0 after --attach. */
-int sample_run(const Options *options, Strings *profiles);
+/* Samples the program or process that the options name, and adds the path of the profile to
+ * `profiles`. `status` gets the program's wait status, even on an error, or 0 where it has none. */
+bool sample_run(const Options *options, Strings *profiles, int *status, Error *error);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sample/sampler.h"
 
+#include "sample/access.h"
 #include "sample/tracer.h"
 
 #include <errno.h>
@@ -9,7 +10,8 @@
 #include <time.h>
 
 enum {
-    SPIN_NS = 50000,   // about what it costs to sleep and be woken
+    SPIN_NS = 50000,           // about what it costs to sleep and be woken
+    FIRST_LOOKS_NS = 20000000, // in one tick
     MAPS_PATIENCE = 30 // reading the mappings takes at most one part in this many of our time
 };
 
@@ -22,7 +24,7 @@ uint64_t sampler_now(const Sampler *sampler) {
 void sampler_start(Sampler *sampler, pid_t pid, bool is_child) {
     sampler->origin = sampler_now(sampler);
     sampler->child = is_child ? pid : 0;
-    target_add_process(&sampler->target, pid, 0, false);
+    target_start(&sampler->target, pid, is_child);
 }
 
 static Task *take_held(Sampler *sampler, pid_t tid) {
@@ -51,11 +53,13 @@ static void capture_stopped(Sampler *sampler, Task *task, const TraceEvent *stop
 static void fetch_events(Sampler *sampler) {
     for (TraceEvent event; tracer_next_event(&event);) {
         Task *task = take_held(sampler, event.tid);
-        if (event.ended && event.tid == sampler->child) {
+        if (event.ended) {
+            int status = target_reap(&sampler->target, event.tid);
+            if (event.tid != sampler->child) continue;
             sampler->child_ended = true;
-            sampler->child_status = event.wait_status;
+            sampler->child_status = status;
+            continue;
         }
-        if (event.ended) continue;
         if (task && event.registers.known)
             capture_stopped(sampler, task, &event);
         else
@@ -129,8 +133,13 @@ void sampler_serve(Sampler *sampler) {
 static void note_refusal(Sampler *sampler, const Task *task) {
     // A thread that is ending has no memory, and refuses for that reason alone.
     if (process_status_number(task->tid, "VmSize") < 0) return;
+    // The cause goes with the process. Of two causes, the one that has cost more samples is
+    // likelier to be there at each doubling.
     sampler->refusals++;
+    if (sampler->refusals & (sampler->refusals - 1)) return;
+    free(sampler->refusal);
     sampler->refused = task->process->pid;
+    sampler->refusal = explain_refusal(task->tid, sampler->child != 0);
 }
 
 static void stop_running(Sampler *sampler, Task *task) {
@@ -162,22 +171,37 @@ static bool copy_blocked(Sampler *sampler, Task *task, const Registers *register
     return true;
 }
 
+// The first stack of a process costs a millisecond or so. Where hundreds are new, those that sleep
+// take turns, so that ticks stay short and the ones that run are not missed.
+static bool take_first_look(Sampler *sampler, Task *task, const Registers *registers) {
+    if (sampler->first_looks_ns > FIRST_LOOKS_NS) return true;
+    uint64_t before = sampler_now(sampler);
+    bool copied = copy_blocked(sampler, task, registers);
+    sampler_serve(sampler);
+    sampler->first_looks_ns += sampler_now(sampler) - before;
+    return copied;
+}
+
 // False if it should be tried again.
 static bool sample_thread(Sampler *sampler, Task *task) {
     Schedule schedule = read_schedule(&task->schedstat);
-    if (task->settled && schedule.turns && schedule.turns == task->schedule.turns) {
+    bool unmoved = schedule.turns && schedule.turns == task->schedule.turns;
+    if (task->settled && unmoved) {
         if (task->state == THREAD_BLOCKED)
             account_blocked(&task->account, task->account.last_spot, sampler->last_tick);
         else
             account_queued(&task->account, sampler->last_tick);
         return true;
     }
+    task->process->stirred |= !unmoved || task->state != THREAD_BLOCKED;
     if (schedule.turns) task->schedule = schedule;
     task->settled = false;
 
     Registers registers = {.known = 1U << CPU_SP | 1U << CPU_PC};
     task->state =
         read_thread_state(&task->syscall, &registers.value[CPU_SP], &registers.value[CPU_PC]);
+    if (task->state == THREAD_BLOCKED && !task->process->maps_due)
+        return take_first_look(sampler, task, &registers);
     if (task->state == THREAD_BLOCKED) return copy_blocked(sampler, task, &registers);
     if (task->state == THREAD_RUNNABLE)
         stop_running(sampler, task);
@@ -194,11 +218,13 @@ bool sampler_tick(Sampler *sampler) {
     target_update(&sampler->target, sampler->last_tick);
     sampler->last_tick = sampler_now(sampler);
 
+    sampler->first_looks_ns = 0;
     bool alive = false;
     array_each(process, &sampler->target.processes) {
         array_each(each, &(*process)->threads) {
             Task *task = *each;
             for (int i = 0; i < TRIES && !task->held && !sample_thread(sampler, task);) i++;
+            (*process)->stirred |= task->held;
             alive |= task->state == THREAD_RUNNABLE || task->state == THREAD_BLOCKED;
             if (sampler->pending.count >= MOST_PENDING) sampler_serve(sampler);
         }
@@ -232,7 +258,11 @@ void sampler_skip_gap(Sampler *sampler) {
 
 void sampler_finish(Sampler *sampler) {
     sampler_release_all(sampler);
-    target_close(&sampler->target);
+    Target *target = &sampler->target;
+    array_each(process, &target->processes)(*process)->stirred = true;
+    target_update(target, sampler->last_tick);
+    if (sampler->child_ended) sampler->survivor = target_survivor(target);
+    recording_settle(target->recording, target_close(target));
     array_free(&sampler->held);
     array_free(&sampler->pending);
 }

@@ -16,6 +16,10 @@ static bool same_loaded(const LoadedList *a, const LoadedList *b) {
     return a->count == b->count;
 }
 
+Space space_new(CodeTable *code, pid_t pid) {
+    return (Space){.code = code, .pid = pid};
+}
+
 void space_refresh(Space *space, pid_t tid) {
     Maps maps = {0};
     if (!maps_read(&maps, tid)) {
@@ -44,6 +48,7 @@ void space_refresh(Space *space, pid_t tid) {
 }
 
 void space_free(Space *space) {
+    if (space->generated) generated_free(space->generated);
     maps_free(&space->maps);
     array_free(&space->loaded);
 }
@@ -58,6 +63,9 @@ Position space_position(Space *space, uint64_t address) {
         address += space->code->loadables.at[loadable].image.base - loaded->start;
         break;
     }
-    Id routine = code_routine(space->code, loadable, address);
+    if (loadable == GENERATED_CODE && !space->generated)
+        space->generated = generated_new(space->code, space->pid);
+    Id routine = loadable == GENERATED_CODE ? generated_routine(space->generated, address)
+                                            : code_routine(space->code, loadable, address);
     return (Position){routine, (int64_t)(address - space->code->routines.at[routine].address)};
 }

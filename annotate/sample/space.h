@@ -3,7 +3,7 @@
 #ifndef SAMPLE_SPACE_H
 #define SAMPLE_SPACE_H
 
-#include "sample/code.h"
+#include "sample/generated.h"
 
 // A loadable in memory, from its header to the end of its code.
 typedef struct {
@@ -13,9 +13,10 @@ typedef struct {
 
 typedef ARRAY(Loaded) LoadedList;
 
-// Zeroed but for `code`, it is empty.
 typedef struct {
     CodeTable *code;
+    pid_t pid;
+    Generated *generated; // NULL until such code is met
     Maps maps;
     LoadedList loaded;
     unsigned version; // rises whenever `loaded` changes
@@ -25,6 +26,8 @@ typedef struct {
     Id routine; // NONE outside executable memory
     int64_t offset;
 } Position;
+
+Space space_new(CodeTable *code, pid_t pid);
 
 // Reads the mappings again, through any thread of the process. Keeps the old ones if it is gone.
 void space_refresh(Space *space, pid_t tid);

@@ -46,7 +46,6 @@ bool tracer_next_event(TraceEvent *event) {
     *event = (TraceEvent){.tid = info.si_pid};
     if (info.si_code != CLD_TRAPPED && info.si_code != CLD_STOPPED) {
         event->ended = true;
-        waitpid(event->tid, &event->wait_status, WNOHANG | __WALL);
         return true;
     }
     if (info.si_status >> 8 == 0) event->signal = info.si_status;

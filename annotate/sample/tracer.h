@@ -13,8 +13,7 @@
 
 typedef struct {
     pid_t tid;
-    bool ended;          // otherwise it is stopped, and must be released
-    int wait_status;     // if ended
+    bool ended;          // and must be reaped; otherwise it is stopped, and must be released
     Registers registers; // if stopped; none is known if it was killed meanwhile
     int signal;          // on its way to the thread
 } TraceEvent;

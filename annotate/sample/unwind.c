@@ -229,6 +229,7 @@ const Backtrace *unwind(Unwinder *unwinder, const Snapshot *snapshot) {
     Backtrace *trace = &unwinder->trace;
     unwinder->snapshot = snapshot;
     if (!unwinder->dwfl || unwinder->version != unwinder->space->version) describe_space(unwinder);
+    if (unwinder->space->generated) generated_expire(unwinder->space->generated);
     trace->frames.count = 0;
     trace->whole = false;
     trace->strayed = !unwinder->space->loaded.count;

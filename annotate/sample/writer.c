@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "sample/writer.h"
 
+#include "base/format.h"
 #include "config.h"
 #include "util/text.h"
 
@@ -35,6 +36,7 @@ static void write_run(FILE *out, const Recording *recording, const RunFacts *run
     for (int event = 0; event < EVENT_COUNT; event++)
         fprintf(out, "#:samples %d %" PRIu64 " %" PRIu64 "\n", event, samples[event], cut[event]);
     fprintf(out, "#:time %" PRIu64 " %" PRIu64 "\n", run->wall_us, cpu_us);
+    if (run->children_forgotten) fputs("#:note children-unreaped SIGCHLD\n", out);
 }
 
 static void write_object(FILE *out, const Loadable *loadable) {
@@ -58,7 +60,7 @@ static Id *write_code(FILE *out, const Recording *recording) {
             write_object(out, &code->loadables.at[routine->loadable]);
         }
         fprintf(out, "#:f %u %" PRIx64 " %c ", objects[routine->loadable], routine->address,
-                routine->stub ? 's' : 'f');
+                routine->stub ? KIND_STUB : KIND_FUNCTION);
         end_with_text(out, routine->symbol);
     }
     free(objects);
@@ -74,8 +76,9 @@ static void write_contexts(FILE *out, const Recording *recording, const Id *func
             end_with_text(out, track->name);
         } else if (node->how == NODE_GAP) {
             fprintf(out, "#:g %u\n", id - node->parent);
-        } else if (node->how == 'n') {
-            fprintf(out, "#:c %u %u - n 0\n", id - node->parent, functions[node->routine]);
+        } else if (node->how == HOW_UNKNOWN) {
+            fprintf(out, "#:c %u %u - %c 0\n", id - node->parent, functions[node->routine],
+                    node->how);
         } else {
             fprintf(out, "#:c %u %u %" PRId64 " %c 0\n", id - node->parent,
                     functions[node->routine], node->site, node->how);

@@ -11,6 +11,7 @@ typedef struct {
     pid_t pid;
     const char *command, *trigger;
     uint64_t wall_us, frequency;
+    bool children_forgotten; // the kernel's total of CPU time may be short
 } RunFacts;
 
 void write_profile(FILE *out, const Recording *recording, const RunFacts *run);

@@ -16,6 +16,8 @@ typedef struct ElfFile {
     bool is_packaged; /* a debug file from a build-id directory, where every reader can find it */
 } ElfFile;
 
+/* The bytes must outlast it. */
+ElfFile elf_parse(Cursor bytes);
 ElfFile elf_open(const char *path);
 /* A user without root cannot fill /usr/lib/debug, so `debug` in this directory is searched too. */
 extern const char *private_debug_root;

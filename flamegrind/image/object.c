@@ -51,16 +51,7 @@ bool object_place(Object *object, uint64_t file_offset, Address address) {
 }
 
 Range *object_range_before(const Object *object, uint64_t address) {
-    size_t rank = LIST_RANK(object->ranges, address);
-    return rank ? &object->ranges.items[rank - 1] : NULL;
-}
-
-/* The length of `f` in a name such as `f.cold`, or 0. Clang's `f.cold.1` is called, not jumped to.
- */
-static size_t whole_name_length(const char *name) {
-    const char *suffix = text_find(name, ".cold");
-    if (!suffix) suffix = text_find(name, ".__part.");
-    return suffix ? (size_t)(suffix - name) : 0;
+    return ranges_before(&object->ranges, address);
 }
 
 static bool is_named(const char *symbol, const char *name, size_t length) {
@@ -70,11 +61,11 @@ static bool is_named(const char *symbol, const char *name, size_t length) {
 }
 
 bool range_is_part(const Range *range) {
-    return range->name ? whole_name_length(range->name) != 0 : range->kind == RANGE_UNWIND_PART;
+    return range->name ? range_whole_name_length(range) != 0 : range->kind == RANGE_UNWIND_PART;
 }
 
 const Range *object_whole_of(const Object *object, const Range *part) {
-    size_t length = part->name ? whole_name_length(part->name) : 0;
+    size_t length = range_whole_name_length(part);
     for (size_t i = 0; length && i < object->ranges.count; i++)
         if (is_named(object->ranges.items[i].name, part->name, length))
             return &object->ranges.items[i];
@@ -86,17 +77,7 @@ const char *range_symbol(const Range *range) {
 }
 
 const char *object_name_address(const Object *object, uint64_t address) {
-    static LIST(char) name;
-    name.count = 0;
-    for (const char *at = object->path; *at; at++) {
-        *LIST_ADD(name) = *at;
-        if (*at == '/') name.count = 0;
-    }
-    for (const char *at = "+0x"; *at; at++) *LIST_ADD(name) = *at;
-    for (int shift = (63 - __builtin_clzll(address | 1)) / 4 * 4; shift >= 0; shift -= 4)
-        *LIST_ADD(name) = hex_digit(address >> shift);
-    *LIST_ADD(name) = '\0';
-    return name.items;
+    return function_name_in(object->path, address, NULL);
 }
 
 void object_want_lines(Object *object, uint64_t start, uint64_t end) {

@@ -26,6 +26,17 @@ static bool is_code_symbol(const ElfFile *elf, const Elf64_Sym *symbol) {
            (elf->sections[symbol->st_shndx].sh_flags & SHF_EXECINSTR);
 }
 
+void ranges_add_symbol(RangeList *ranges, const ElfFile *elf, const Elf64_Sym *symbol,
+                       const char *name) {
+    if (!is_code_symbol(elf, symbol)) return;
+    bool is_label = symbol->st_info == ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE);
+    RangeKind unsized = is_label ? RANGE_LABEL : RANGE_START;
+    *LIST_ADD(*ranges) = (Range){.start = symbol->st_value,
+                                 .name = name,
+                                 .size = (uint32_t)symbol->st_size,
+                                 .kind = symbol->st_size ? RANGE_SYMBOL : unsized};
+}
+
 static void add_symbols(RangeList *ranges, const ElfFile *elf, const char *table_name) {
     const Elf64_Shdr *table = elf_section(elf, table_name);
     if (!table || table->sh_link >= elf->section_count || table->sh_offset % 8) return;
@@ -35,13 +46,8 @@ static void add_symbols(RangeList *ranges, const ElfFile *elf, const char *table
 
     for (const Elf64_Sym *symbol;
          (symbol = (const void *)cursor_take(&symbols, sizeof *symbol).at);) {
-        if (!is_code_symbol(elf, symbol) || symbol->st_name >= cursor_left(names)) continue;
-        bool is_label = symbol->st_info == ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE);
-        RangeKind unsized = is_label ? RANGE_LABEL : RANGE_START;
-        *LIST_ADD(*ranges) = (Range){.start = symbol->st_value,
-                                     .name = (const char *)names.at + symbol->st_name,
-                                     .size = (uint32_t)symbol->st_size,
-                                     .kind = symbol->st_size ? RANGE_SYMBOL : unsized};
+        if (symbol->st_name < cursor_left(names))
+            ranges_add_symbol(ranges, elf, symbol, (const char *)names.at + symbol->st_name);
     }
 }
 
@@ -104,22 +110,60 @@ static void scan_holes(RangeList *ranges, size_t known, const ElfFile *elf, uint
     }
 }
 
-RangeList ranges_read(const ElfFile *elf, const ElfFile *debug) {
+void ranges_complete(RangeList *ranges, const ElfFile *elf, const ElfFile *debug) {
     static const char *const plt_names[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
-    RangeList ranges = {0};
     for (size_t i = 0; i < COUNT_OF(plt_names); i++)
-        add_stubs(&ranges, elf, elf_section(elf, plt_names[i]));
-    add_symbols(&ranges, elf_section(elf, ".symtab") ? elf : debug, ".symtab");
-    add_symbols(&ranges, elf, ".dynsym");
-    ranges_from_unwind_table(&ranges, elf);
-    make_disjoint(&ranges);
+        add_stubs(ranges, elf, elf_section(elf, plt_names[i]));
+    add_symbols(ranges, elf_section(elf, ".symtab") ? elf : debug, ".symtab");
+    add_symbols(ranges, elf, ".dynsym");
+    ranges_from_unwind_table(ranges, elf);
+    make_disjoint(ranges);
 
-    size_t known = ranges.count;
+    size_t known = ranges->count;
     for (size_t i = 0; i < elf->section_count; i++) {
         const Elf64_Shdr *code = &elf->sections[i];
         if (code->sh_flags & SHF_EXECINSTR)
-            scan_holes(&ranges, known, elf, code->sh_addr, code->sh_addr + code->sh_size);
+            scan_holes(ranges, known, elf, code->sh_addr, code->sh_addr + code->sh_size);
     }
-    if (ranges.count > known) make_disjoint(&ranges);
+    if (ranges->count > known) make_disjoint(ranges);
+}
+
+RangeList ranges_read(const ElfFile *elf, const ElfFile *debug) {
+    RangeList ranges = {0};
+    ranges_complete(&ranges, elf, debug);
     return ranges;
+}
+
+Range *ranges_before(const RangeList *ranges, uint64_t address) {
+    size_t rank = LIST_RANK(*ranges, address);
+    return rank ? &ranges->items[rank - 1] : NULL;
+}
+
+size_t range_whole_name_length(const Range *range) {
+    if (!range->name) return 0;
+    const char *suffix = text_find(range->name, ".cold");
+    if (!suffix) suffix = text_find(range->name, ".__part.");
+    return suffix ? (size_t)(suffix - range->name) : 0;
+}
+
+bool range_is_stub(const Range *range, Cursor code) {
+    return (range && range->kind <= RANGE_PLT_HEADER) || cpu_is_retpoline_thunk(code);
+}
+
+const char *function_name_in(const char *path, uint64_t address, const char *symbol) {
+    static LIST(char) name;
+    name.count = 0;
+    if (symbol) {
+        for (; *symbol && *symbol != '@'; symbol++) *LIST_ADD(name) = *symbol;
+    } else {
+        for (const char *at = path; *at; at++) {
+            *LIST_ADD(name) = *at;
+            if (*at == '/') name.count = 0;
+        }
+        for (const char *at = "+0x"; *at; at++) *LIST_ADD(name) = *at;
+        for (int shift = (63 - __builtin_clzll(address | 1)) / 4 * 4; shift >= 0; shift -= 4)
+            *LIST_ADD(name) = hex_digit(address >> shift);
+    }
+    *LIST_ADD(name) = '\0';
+    return name.items;
 }

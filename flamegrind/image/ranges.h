@@ -31,6 +31,24 @@ typedef LIST(Range) RangeList;
 /* Sorted and disjoint. `debug` is the separate debug file, which may be empty. */
 RangeList ranges_read(const ElfFile *elf, const ElfFile *debug);
 
+/* The same in two steps, for a caller that knows symbols which are in no section. */
+void ranges_add_symbol(RangeList *ranges, const ElfFile *elf, const Elf64_Sym *symbol,
+                       const char *name);
+void ranges_complete(RangeList *ranges, const ElfFile *elf, const ElfFile *debug);
+
+/* The last range that starts at or before `address`, or NULL. */
+Range *ranges_before(const RangeList *ranges, uint64_t address);
+
+/* The length of `f` in a name such as `f.cold`, or 0. */
+size_t range_whole_name_length(const Range *range);
+
+/* Whether it is a PLT entry or a retpoline thunk. `range` may be NULL. */
+bool range_is_stub(const Range *range, Cursor code);
+
+/* A function's name in a profile: its symbol with no version, or for NULL `OBJECT+0xADDRESS`. It
+ * is valid until the next call. */
+const char *function_name_in(const char *path, uint64_t address, const char *symbol);
+
 /* Adds a range for each entry of .eh_frame. */
 void ranges_from_unwind_table(RangeList *ranges, const ElfFile *elf);
 

@@ -163,7 +163,7 @@ class Shapes(SamplingCase):
         self.assertGreater(cost_under(stacks, "brief", "compute"), 0.5 * sum(stacks.values()))
         samples, cut = self.record("samples 0")
         self.assertLess(cut, samples / 50)
-        roots = re.findall("^#:t ", self.profiles()[0].read_text(), re.M)
+        roots = re.findall(r"^#:t \d+ [1-9]", self.profiles()[0].read_text(), re.M)
         self.assertLessEqual(len(roots), 502)
 
     def test_main_thread_ends_first(self):

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/caveats.h"
 #include "report/line_rows.h"
 #include "views/text/parts.h"
 #include "views/view.h"
@@ -43,7 +44,8 @@ bool view_lines(const Report *report) {
     print_left_out(report, left_out, "line", rest);
     if (own)
         print_wrapped(report, STYLE_FAINT,
-                      "Start-up and runtime: %s (%s). --mine='*' lists library lines too.",
+                      "Start-up and runtime%s: %s (%s). --mine='*' lists library lines too.",
+                      selected_unseen(report->selection) ? ", and [unseen]" : "",
                       report_share(report, lines.runtime).text,
                       report_cost(report, lines.runtime).text);
     array_free(&lines.rows);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/caveats.h"
 #include "analyse/files.h"
 #include "views/text/parts.h"
 #include "views/view.h"
@@ -96,7 +97,8 @@ static void print_account(const Account *account, Cost annotatable) {
         report_share(report, annotatable - account->shown - account->unreadable).text,
         report_share(report, account->unreadable).text,
         report_share(report, total - annotatable).text,
-        account->own ? "start-up and runtime" : "code with no lines");
+        account->own && !selected_unseen(report->selection) ? "start-up and runtime"
+                                                            : "code with no lines");
 }
 
 static bool is_chosen(const Report *report, const FileCost *file) {

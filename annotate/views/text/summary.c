@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/caveats.h"
 #include "analyse/destinations.h"
 #include "analyse/functions.h"
 #include "analyse/hot_path.h"
@@ -116,7 +117,9 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
     }
     if (shown < lines->rows.count)
         add_remainder(table, report, rest, counted(lines->rows.count - shown, "more line").text);
-    add_remainder(table, report, lines->runtime, "start-up and runtime");
+    Cost unseen = selected_unseen(report->selection);
+    add_remainder(table, report, lines->runtime - unseen, "start-up and runtime");
+    if (unseen) add_remainder(table, report, unseen, "[unseen]");
     table_print(table);
     array_free(&destinations);
     array_free(&hot);
@@ -266,6 +269,7 @@ bool view_summary(const Report *report) {
     bool mostly_start_up = lines.rows.count && lines.runtime > selection->total / 2;
     if (mostly_start_up && loops.count && loops.at[0].own_line == NONE) loops.count = 0;
     HotPath path = find_hot_path(selection, rows < 32 ? MOST_STEPS - 2 : MOST_STEPS);
+    rows -= selected_unseen(selection) > 0;
     rows -= LINES_FRAME_ROWS + NEXT_ROWS + (int)(loops.count + 2 + path.count + 2);
     Id hottest = lines.rows.count ? lines.rows.at[0].function : print_functions(report, rows);
     if (lines.rows.count) print_lines(report, &lines, rows);
