@@ -2,6 +2,7 @@
 #include "analyse/advice.h"
 
 #include "analyse/match.h"
+#include "analyse/processes.h"
 #include "analyse/waiting.h"
 #include "model/demangle.h"
 #include "util/text.h"
@@ -244,6 +245,7 @@ Sentences find_advice(const Selection *selection, Names *names, Sources *sources
     for (Id id = 0; id < profile->codes.count; id++)
         if (profile->codes.at[id].object != NONE)
             adviser.object_costs[profile->codes.at[id].object] += adviser.code_costs[id];
+    advise_on_processes(profile, &adviser.advice);
     bool is_wrapper = advise_on_children(&adviser);
     advise_on_notes(&adviser);
     advise_on_objects(&adviser, is_wrapper);

@@ -19,10 +19,17 @@ static const char *executable_name(pid_t pid, char path[PATH_MAX]) {
     return base_name(path);
 }
 
+/* The tool may fork a helper that only writes profiles. */
+static bool is_scribe(pid_t pid) {
+    char name[32];
+    return task_read_once(pid, pid, "comm", name, sizeof name) > 0 &&
+           starts_with(name, "profile-scribe");
+}
+
 static bool runs_the_tool(pid_t pid) {
     char path[PATH_MAX];
     const char *name = executable_name(pid, path);
-    return starts_with(name, "flamegrind-") && strstr(name, "-linux");
+    return starts_with(name, "flamegrind-") && strstr(name, "-linux") && !is_scribe(pid);
 }
 
 static bool is_launcher(pid_t pid) {

@@ -1,106 +1,117 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "launch/launch.h"
 
+#include "launch/spool.h"
 #include "os/installation.h"
-#include "os/process.h"
+#include "os/job.h"
 #include "read/runs.h"
 #include "util/path.h"
-#include "util/pattern.h"
 #include "util/text.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 /* File systems round times, and a remote one has its own clock. */
 enum { CLOCK_SLACK_SECONDS = 2 * 24 * 3600 };
+enum { VALGRIND_REFUSED = 1 };
 
-static const int passed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
-static volatile pid_t child;
+/* Memcheck's settings of these, in a .valgrindrc, make the core refuse any tool that finds no
+ * errors. */
+static const char *const first_options[] = {"--tool=flamegrind", "-q", "--gen-suppressions=no",
+                                            "--xml=no", "--xml-fd=-1"};
+
 static Arena kept;
 
-/* What the terminal sends reaches the program by itself. */
-static void pass_on(int number, siginfo_t *info, void *context) {
-    (void)context;
-    int saved = errno;
-    bool from_terminal = info->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);
-    if (!from_terminal && info->si_pid != child) kill(child, number);
-    errno = saved;
+/* Under Valgrind one thread runs at a time, so an idle OpenMP thread spins for its whole turn. */
+static bool make_openmp_passive(void) {
+    return !getenv("OMP_WAIT_POLICY") && !getenv("GOMP_SPINCOUNT") &&
+           setenv("OMP_WAIT_POLICY", "passive", false) == 0;
 }
 
-static void prepare_child(void *mask) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    sigprocmask(SIG_SETMASK, mask, NULL);
+static Strings command_for(const char *valgrind, const Options *options, const char *id,
+                           int spool) {
+    Strings command = {0};
+    array_push(&command, valgrind);
+    for (size_t i = 0; i < COUNT_OF(first_options); i++) array_push(&command, first_options[i]);
+    array_each(option, &options->tool_options) array_push(&command, *option);
+    array_push(&command, arena_format(&kept, "--run-id=%s", id));
+    array_push(&command, arena_format(&kept, "--run-spool=%d", spool));
+    if (make_openmp_passive()) array_push(&command, "--run-note=openmp-passive");
+    array_push(&command, "--");
+    array_each(word, &options->operands) array_push(&command, *word);
+    array_push(&command, NULL);
+    return command;
 }
 
-static bool run_and_wait(const Strings *command, int *status, Error *error) {
-    struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO},
-                     before[COUNT_OF(passed_signals)];
-    sigset_t passed, mask;
-    sigemptyset(&passed);
-    for (size_t i = 0; i < COUNT_OF(passed_signals); i++) sigaddset(&passed, passed_signals[i]);
-    sigprocmask(SIG_BLOCK, &passed, &mask);
-    child = process_start(
-        &(Program){command->at, stdin, stdout, stderr, .prepare = prepare_child, .data = &mask});
-    if (child == PROCESS_NOT_STARTED) {
-        refuse(error, "cannot run %s: %s; try flamegrind --doctor", command->at[0],
-               strerror(errno));
-        sigprocmask(SIG_SETMASK, &mask, NULL);
-        return false;
+static long long microseconds(struct timeval time) {
+    return time.tv_sec * 1000000LL + time.tv_usec;
+}
+
+/* Returns the note that a parent under the tool would have made of this child. */
+static const char *await_end(Job *job, int *status) {
+    struct rusage usage = {0};
+    while (wait4(job->program, status, WNOHANG, &usage) == 0) {
+        job_follow_stop(job);
+        job_await_signal(job, NULL);
     }
-    for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
-        sigaction(passed_signals[i], &passing, &before[i]);
-    sigprocmask(SIG_SETMASK, &mask, NULL);
-    *status = process_wait(child);
-    for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
-        sigaction(passed_signals[i], &before[i], NULL);
-    return true;
+    bool exited = WIFEXITED(*status);
+    return arena_format(&kept, "#:note child %d %s %d %lld %lld\n", job->program,
+                        exited ? "exit" : "signal",
+                        exited ? WEXITSTATUS(*status) : WTERMSIG(*status),
+                        microseconds(usage.ru_utime), microseconds(usage.ru_stime));
 }
 
-/* An absolute name keeps together the profiles of children that start in other directories. */
-static const char *out_file_option(const char *pattern) {
-    char *here = *pattern == '/' || starts_with(pattern, "%q") ? NULL : getcwd(NULL, 0);
-    char *prefix = pattern_quote(here ? here : "");
-    const char *option = arena_format(&kept, "--flamegrind-out-file=%s%s%s", prefix,
-                                      here && here[1] ? "/" : "", pattern);
-    free_each(prefix, here);
-    return option;
+static const char *as_typed(const char *path, const char *here) {
+    const char *inside = here ? path_inside(path, here) : NULL;
+    return inside ? inside : path;
 }
 
-/* Valgrind has said what is wrong with a bad pattern, and left nothing to find. */
-static void find_profiles(const char *pattern, const char *id, time_t since, Strings *profiles) {
-    char *problem, *path = pattern_expand(pattern, child, &problem);
-    char *directory = path ? path_directory(path) : NULL;
-    if (directory) find_run(directory, id, since, profiles);
-    free_each(problem, path, directory);
+/* A variable in the name may have sent a child's profile to another directory. */
+static void find_profiles(const Delivery *delivery, const char *id, time_t since,
+                          Strings *profiles) {
+    char *here = getcwd(NULL, 0), *directory = path_directory(as_typed(delivery->run_name, here));
+    find_run(directory, id, since, profiles);
+    array_each(written, &delivery->paths) {
+        const char *path = as_typed(*written, here);
+        char *other = path_directory(path), *real = realpath(other, NULL),
+             *scanned = realpath(directory, NULL);
+        if (real && scanned && strcmp(real, scanned) != 0) array_push(profiles, path);
+        free_each(other, real, scanned);
+    }
+    free_each(here, directory);
 }
 
 bool launch_run(const Options *options, Strings *profiles, int *status, Error *error) {
     *status = 0;
     const char *valgrind = installation_valgrind();
     if (!valgrind) return refuse(error, "nothing was run; flamegrind --doctor checks again");
-    const char *pattern = options->out_file ? options->out_file : "flamegrind.out.%p";
+    int spool = spool_open(error);
+    if (spool < 0) return false;
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     const char *id =
         arena_format(&kept, "%08x%08lx%08lx", (unsigned)getpid(), (long)now.tv_sec, now.tv_nsec);
-    Strings command = {0};
-    array_push(&command, valgrind);
-    array_push(&command, "--tool=flamegrind");
-    array_push(&command, "-q");
-    array_each(option, &options->tool_options) array_push(&command, *option);
-    array_push(&command, out_file_option(pattern));
-    array_push(&command, arena_format(&kept, "--run-id=%s", id));
-    array_push(&command, "--");
-    array_each(word, &options->operands) array_push(&command, *word);
-    array_push(&command, NULL);
-    bool ran = run_and_wait(&command, status, error);
-    if (ran) find_profiles(pattern, id, now.tv_sec - CLOCK_SLACK_SECONDS, profiles);
+    Strings command = command_for(valgrind, options, id, spool);
+    Job job;
+    bool started = job_start(&job, command.at, true);
+    if (!started)
+        refuse(error, "cannot run %s: %s; try flamegrind --doctor", valgrind, strerror(errno));
     array_free(&command);
-    return ran;
+    if (!started) return false;
+
+    /* Signals stay blocked until the profiles are safe. */
+    Delivery delivery = spool_deliver(spool, job.program, await_end(&job, status));
+    job.program = 0;
+    job_end(&job);
+    if (delivery.run_name) find_profiles(&delivery, id, now.tv_sec - CLOCK_SLACK_SECONDS, profiles);
+    array_free(&delivery.paths);
+    bool was_refused = !delivery.run_name && *status == W_EXITCODE(VALGRIND_REFUSED, 0);
+    if (was_refused || delivery.has_failed) *status = W_EXITCODE(EXIT_BAD_INPUT, 0);
+    return true;
 }
 
 int launch_exit_code(int wait_status) {

@@ -6,8 +6,9 @@
 
 #include "cli/options.h"
 
-/* Adds each profile of the run to `profiles`, and sets the program's wait status. False if it could
- * not be started. */
+/* Adds each profile of the run to `profiles`, and sets the program's wait status, or that of
+ * bad input if Valgrind refused its options or a profile was lost. False if it could not be
+ * started. */
 bool launch_run(const Options *options, Strings *profiles, int *status, Error *error);
 
 /* What a shell would report for a wait status. */

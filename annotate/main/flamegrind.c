@@ -2,14 +2,17 @@
 #include "cli/present.h"
 #include "launch/launch.h"
 #include "os/installation.h"
+#include "read/read.h"
+#include "read/runs.h"
 #include "sample/sample.h"
 #include "symbolise/write_seal.h"
 
 #include "util/path.h"
 
-#include <errno.h>
+#include <elf.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,18 +25,49 @@ static int print_libdir(void) {
     return 0;
 }
 
+/* The program may be named by a path or found on PATH, and may be another's argument. */
+static void refuse_to_replace_program(const char *option, const char *path) {
+    char start[SELFMAG] = "";
+    struct stat status;
+    FILE *file =
+        path && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    if (!file) return;
+    bool is_program = fread(start, sizeof start, 1, file) == 1 &&
+                      (memcmp(start, ELFMAG, SELFMAG) == 0 || memcmp(start, "#!", 2) == 0);
+    fclose(file);
+    if (is_program) fail("%s would overwrite the program %s; choose another name", option, path);
+}
+
+/* A run may take hours, and must not end in the news that its base is no profile. */
+static void check_base(const Options *options) {
+    Strings files = whole_runs(&options->report.diff);
+    Error error;
+    bool can_be_read_twice = true;
+    array_each(file, &files) {
+        struct stat status;
+        if (stat(*file, &status) == 0 && S_ISFIFO(status.st_mode)) can_be_read_twice = false;
+    }
+    const Profile *base =
+        can_be_read_twice ? read_profiles(&files, options->report.filters.event, &error) : NULL;
+    if (can_be_read_twice && !base) fail("%s", error.text);
+    if (base) profile_free(base);
+    array_each(file, &files) {
+        if (options->out_file && same_file(*file, options->out_file))
+            fail("this run would overwrite its base, %s; choose another --flamegrind-out-file",
+                 *file);
+    }
+    array_free(&files);
+}
+
 static void check_usage(const Options *options) {
     if (options->attach >= 0 && options->operands.count)
         fail("--attach samples a running process, so it takes no program; to start one, use "
              "--sample");
     if (options->attach < 0 && !options->operands.count)
         fail("name a program to profile, as in: flamegrind ./app; --help lists the options");
-    array_each(base, &options->report.diff) {
-        if (access(*base, R_OK)) fail("%s: cannot open it: %s", *base, strerror(errno));
-        if (options->out_file && same_file(*base, options->out_file))
-            fail("this run would overwrite its base, %s; choose another --flamegrind-out-file",
-                 *base);
-    }
+    refuse_to_replace_program("--flamegrind-out-file", options->out_file);
+    refuse_to_replace_program("-o", options->report.output);
+    if (options->report.diff.count) check_base(options);
     check_destination(
         options, &(Strings){(const char *[]){options->out_file}, options->out_file != NULL, 0});
 }

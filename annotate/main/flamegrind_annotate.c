@@ -38,7 +38,9 @@ int main(int argc, char **argv) {
         array_free(&options.operands);
         options.operands = newest_run(&options);
     }
-    check_destination(&options, &options.operands);
+    Strings files = whole_runs(&options.operands);
+    check_destination(&options, &files);
+    array_free(&files);
     profile = load_or_fail(&options.operands, &options);
     int status = options.seal ? seal(profile, &options) : 0;
     if (options.seal && !options.view_chosen) return status;

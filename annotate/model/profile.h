@@ -43,6 +43,8 @@ typedef struct {
     ARRAY(Region) regions;
     Timeline timeline;
 
+    const char *name; /* a path that stands for all the inputs, or NULL */
+
     bool sampled;   /* costs are sampled, and there are no call or loop counts */
     bool estimated; /* stacks are estimated from a foreign file's call graph */
     uint64_t samples, cut_samples, frequency;
@@ -56,7 +58,7 @@ typedef struct {
 } Profile;
 
 Profile *profile_new(void);
-void profile_free(const Profile *profile);
+void profile_free(const Profile *finished);
 
 /* The first part's command line; empty where unknown. */
 const char *profile_command(const Profile *profile);

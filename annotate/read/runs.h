@@ -9,6 +9,11 @@
 /* Those in `directory` with `#:run id`, written at `since` (in seconds) or later. */
 void find_run(const char *directory, const char *id, int64_t since, Strings *paths);
 
+/* The files that these names stand for; free the array. A run's first profile, or a copy of it,
+ * stands for all the run's files in its directory, unless another of them is named too. Any other
+ * file stands for itself. */
+Strings whole_runs(const Strings *named);
+
 /* The newest run in the current directory, by the names that profilers give by default;
  * failing that, the newest of our profiles under any name. */
 void find_newest_run(Strings *paths);

@@ -1,12 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/load.h"
 
+#include "model/build.h"
 #include "read/read.h"
+#include "read/runs.h"
 #include "symbolise/symbolise.h"
+#include "util/path.h"
 #include "util/progress.h"
 
+static bool first_stands_for_all(const Strings *named) {
+    if (named->count <= 1) return named->count;
+    Strings files = whole_runs(&(Strings){named->at, 1, 1});
+    bool same = files.count == named->count;
+    for (size_t i = 0; same && i < files.count; i++) same = same_file(files.at[i], named->at[i]);
+    array_free(&files);
+    return same;
+}
+
 const Profile *load_profiles(const Strings *paths, const ReportOptions *options, Error *error) {
-    Profile *profile = read_profiles(paths, options->filters.event, error);
+    Strings files = whole_runs(paths);
+    Profile *profile = read_profiles(&files, options->filters.event, error);
+    array_free(&files);
+    if (profile && first_stands_for_all(paths)) profile->name = add_string(profile, paths->at[0]);
     if (profile) symbolise(profile, &options->debug_directories, &options->sources);
     progress_done();
     return profile;

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,16 +18,49 @@ static void remove_temporaries(void) {
     array_each(path, &temporaries) unlink(*path);
 }
 
+static void remove_and_die(int number) {
+    remove_temporaries();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void let_write_fail(int number) {
+    (void)number;
+}
+
+/* Unlike SIG_IGN, a handler does not pass to the programs that we start. */
+static void catch_if_default(int number, void (*handler)(int)) {
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+        signal(number, handler);
+}
+
+static void watch_for_the_end(void) {
+    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
+                                SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT};
+    atexit(remove_temporaries);
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) catch_if_default(fatal[i], remove_and_die);
+}
+
+static int make_temporary(char *template) {
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    if (!owner) watch_for_the_end();
+    if (owner != getpid()) temporaries.count = 0;
+    owner = getpid();
+    int file = mkostemp(template, O_CLOEXEC);
+    if (file >= 0) array_push(&temporaries, template);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return file;
+}
+
 static FILE *open_temporary(Output *output, mode_t mode) {
     char *directory = path_directory(output->target);
     output->temporary = format_string("%s/.flamegrind-XXXXXX", directory);
     free(directory);
-    int file = mkostemp(output->temporary, O_CLOEXEC);
+    int file = make_temporary(output->temporary);
     if (file < 0) return NULL;
-    if (!owner) atexit(remove_temporaries);
-    if (owner != getpid()) temporaries.count = 0;
-    owner = getpid();
-    array_push(&temporaries, output->temporary);
     fchmod(file, mode);
     return fdopen(file, "w");
 }
@@ -46,6 +80,7 @@ static void forget(Output *output) {
 }
 
 bool output_begin(Output *output, const char *path, Error *error) {
+    catch_if_default(SIGXFSZ, let_write_fail);
     *output = (Output){.file = stdout, .path = "standard output"};
     if (!path || strcmp(path, "-") == 0) return true;
     *output = (Output){.path = path};
@@ -68,6 +103,8 @@ bool output_begin(Output *output, const char *path, Error *error) {
 bool output_finish(Output *output, Error *error) {
     errno = 0;
     bool failed = fflush(output->file) || ferror(output->file);
+    /* A stream forgets why an earlier write failed; another fails for the same reason. */
+    if (failed && !errno && fputc('\n', output->file) != EOF) fflush(output->file);
     if (output->file != stdout && fclose(output->file)) failed = true;
     if (!failed && output->temporary) failed = rename(output->temporary, output->target) != 0;
     if (failed)

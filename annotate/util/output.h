@@ -14,8 +14,8 @@ typedef struct {
     char *target, *temporary;
 } Output;
 
-/* NULL and `-` are standard output. False where the path cannot be written. If the process exits
- * before output_finish(), the path is left as it was. */
+/* NULL and `-` are standard output. False where the path cannot be written. If the process exits,
+ * or a signal ends it, before output_finish(), the path is left as it was. */
 bool output_begin(Output *output, const char *path, Error *error);
 
 /* False if any write failed; the path is then left as it was. */

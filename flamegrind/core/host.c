@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the profiler's logic asks of its host, done with Valgrind's core. */
+#include "base/text.h"
 #include "core/internals.h"
 #include "track/locate.h"
 
@@ -59,13 +60,36 @@ const char *host_demangle(const char *symbol) {
     return readable;
 }
 
+/* The file that host_mapping last found in the program's memory. */
+static FileStamp latest_mapped;
+
+/* A mapping of a file that is rewritten in place changes, or faults. The program runs that risk
+ * with its own files, and packages are replaced by renaming; a separate debug file is copied. */
+static bool may_be_mapped(const char *path, const struct vg_stat *status) {
+    return text_starts(path, "/usr/lib/debug/") ||
+           (status->dev == latest_mapped.device && status->ino == latest_mapped.inode);
+}
+
+static SysRes copy_file(Int fd, size_t size) {
+    enum { MOST_AT_ONCE = 1 << 30 };
+    SysRes room = VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size));
+    if (sr_isError(room)) return room;
+    char *bytes = (char *)sr_Res(room);
+    host_prepare(bytes, size);
+    for (Int got = 1; size && got > 0; bytes += got, size -= (size_t)got)
+        got = VG_(read)(fd, bytes, size < MOST_AT_ONCE ? (Int)size : MOST_AT_ONCE);
+    return room;
+}
+
 Cursor host_map_file(const char *path) {
     struct vg_stat status;
     if (sr_isError(VG_(stat)(path, &status)) || !VKI_S_ISREG(status.mode) || !status.size)
         return (Cursor){0};
     Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
     if (fd < 0) return (Cursor){0};
-    SysRes mapped = VG_(am_mmap_file_float_valgrind)((SizeT)status.size, VKI_PROT_READ, fd, 0);
+    SysRes mapped = may_be_mapped(path, &status)
+                        ? VG_(am_mmap_file_float_valgrind)((SizeT)status.size, VKI_PROT_READ, fd, 0)
+                        : copy_file(fd, (size_t)status.size);
     VG_(close)(fd);
     if (sr_isError(mapped)) return (Cursor){0};
     const uint8_t *bytes = (const uint8_t *)sr_Res(mapped);
@@ -91,5 +115,14 @@ bool host_mapping(Address address, Mapping *mapping) {
         .stamp = {status.dev, status.ino, (uint64_t)status.size, status.mtime, status.mtime_nsec},
         .file_offset = (uint64_t)segment->offset + (address - segment->start),
     };
+    latest_mapped = mapping->stamp;
     return true;
+}
+
+/* With DEBUGINFOD_URLS set, the core would fetch a debug file for every object, in mid-run and
+ * unasked. It does so through this program. */
+const HChar *__real_vgPlain_find_executable(const HChar *name);
+const HChar *__wrap_vgPlain_find_executable(const HChar *name);
+const HChar *__wrap_vgPlain_find_executable(const HChar *name) {
+    return text_equal(name, "debuginfod-find") ? NULL : __real_vgPlain_find_executable(name);
 }

@@ -1,19 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where profiles go, and getting them there whole or not at all. */
+/* Gets profiles to their files, by whichever way is still open. */
 #ifndef FLAMEGRIND_DESTINATION_H
 #define FLAMEGRIND_DESTINATION_H
 
+#include "tool/spool_format.h"
 #include "write/profile.h"
-
-/* This process's name for its profile. Only the first program of a run may replace a file, and only
- * if its name was given without %p. */
-char *destination_choose(bool is_first_program);
-
-/* 0, or the errno that says why a profile could not be written there. */
-int destination_check(const char *path);
-
-/* Whether it is a device or a pipe, beside which other files do not belong. */
-bool destination_is_special(const char *path);
 
 typedef struct Written {
     int error; /* an errno, or 0 */
@@ -24,6 +15,16 @@ typedef struct Written {
 /* Writes a part after the file's first `kept` bytes, in place of whatever else it held. */
 Written destination_write(const char *path, uint64_t kept, const Part *part);
 
+/* Leaves the file for the launcher to write when the run ends. If none waits for it, writes it. */
+Written destination_defer(const char *path, SpoolKind kind, const Part *part);
+
+/* Tells the launcher, if there is one, that the run has begun, and under which name. */
+void destination_announce(const char *run_name);
+
+bool destination_exists(const char *path);
+
+/* Says that a profile cannot be written, why, and what would help. */
+void destination_complain(const char *path, int error);
 /* In words. */
 const char *destination_error(int error);
 

@@ -5,14 +5,19 @@
 #include "config.h"
 #include "core/clock.h"
 #include "core/text.h"
+#include "tool/children.h"
 #include "tool/destination.h"
+#include "tool/ending.h"
+#include "tool/naming.h"
 #include "tool/options.h"
+#include "tool/run.h"
+#include "tool/store.h"
 #include "tool/threads.h"
 #include "tool/triggers.h"
 #include "track/budget.h"
 #include "track/timeline.h"
 
-enum { EXIT_CANNOT_WRITE = 2 };
+typedef enum Occasion { ON_DUMP, ON_EXEC, ON_EXIT } Occasion;
 
 static struct {
     char *path, *latest_file, *command;
@@ -20,12 +25,14 @@ static struct {
     uint64_t combined_size; /* of the dumps so far, where they share a file */
     uint64_t wall, cpu;     /* when this stretch began */
     uint64_t start_ticks, instructions;
-    bool has_failed;
+    Int pid;
+    bool is_forked, has_failed;
     NoteList notes;
 } run;
 
 static void begin_process(bool is_first_program) {
-    run.path = destination_choose(is_first_program);
+    run.path = is_first_program ? name_first_program() : name_later_program();
+    run.pid = VG_(getpid)();
     run.dumps = 0;
     run.combined_size = run.instructions = 0;
     run.start_ticks = host_ticks();
@@ -33,22 +40,12 @@ static void begin_process(bool is_first_program) {
     run.cpu = 0;
     run.has_failed = false;
     run.notes.count = 0;
-}
-
-static void pass_on_to_programs(const char *option, const char *value) {
-    char *argument = format_text("%s=%s", option, value);
-    VG_(addToXA)(VG_(args_for_valgrind), &argument);
+    if (this_run.launch_note) dump_note(this_run.launch_note, "-");
 }
 
 void dump_start(void) {
-    begin_process(!options.first_directory);
-    int error = destination_check(run.path);
-    if (error) {
-        VG_(fmsg)
-        ("cannot write the profile %s: %s. Name another place with %s=FILE.\n", run.path,
-         destination_error(error), options.out_file_option);
-        VG_(exit)(EXIT_CANNOT_WRITE);
-    }
+    begin_process(run_start());
+    children_reset_clock();
     run.command = format_text("%s", VG_(args_the_exename));
     for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++) {
         char *shorter = run.command;
@@ -56,17 +53,15 @@ void dump_start(void) {
             format_text("%s %s", shorter, *(char **)VG_(indexXA)(VG_(args_for_client), i));
         VG_(free)(shorter);
     }
-    if (!options.run_id) {
-        options.run_id = format_text("%d-%llx", VG_(getpid)(), (ULong)run.start_ticks);
-        pass_on_to_programs("--run-id", options.run_id);
-    }
 }
 
 void dump_restart_in_child(void) {
+    char parent[LONGEST_NUMBER];
+    VG_(sprintf)(parent, "%d", run.pid);
     VG_(free)(run.path);
     begin_process(false);
-    char parent[LONGEST_NUMBER];
-    VG_(sprintf)(parent, "%d", VG_(getppid)());
+    run.is_forked = true;
+    children_forget();
     dump_note("forked", parent);
     for (size_t i = 0; i < all_regions.count; i++) all_regions.items[i]->elapsed = 0;
     regions_zero();
@@ -80,7 +75,25 @@ void dump_note(const char *kind, const char *text) {
     *LIST_ADD(run.notes) = (Note){kind, text};
 }
 
-static Part prepare_part(const char *reason) {
+static const char *last_name(const char *path) {
+    const char *slash = VG_(strrchr)(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* A reader looks for the first two near the top of the file. */
+enum { NOTE_OF_FILE };
+
+static NoteList notes_for(const char *ending) {
+    NoteList notes = {0};
+    *LIST_ADD(notes) = (Note){"file", ""};
+    *LIST_ADD(notes) = (Note){"run-name", last_name(this_run.name)};
+    *LIST_ADD(notes) = (Note){"ended", ending};
+    for (size_t i = 0; i < run.notes.count; i++) *LIST_ADD(notes) = run.notes.items[i];
+    return notes;
+}
+
+/* The caller releases its notes. */
+static Part prepare_part(const char *reason, const char *ending) {
     threads_catch_up();
     regions_catch_up();
     timeline_catch_up();
@@ -93,7 +106,7 @@ static Part prepare_part(const char *reason) {
     return (Part){.dialect = options.dialect,
                   .creator = PACKAGE_TARNAME "-" PACKAGE_VERSION,
                   .command = run.command,
-                  .run = options.run_id,
+                  .run = this_run.id,
                   .trigger = reason,
                   .pid = (uint32_t)VG_(getpid)(),
                   .number = run.dumps + 1,
@@ -102,12 +115,13 @@ static Part prepare_part(const char *reason) {
                   .wall = wall_microseconds() - run.wall,
                   .cpu = cpu_microseconds() - run.cpu,
                   .start_ticks = run.start_ticks,
-                  .notes = run.notes};
+                  .notes = notes_for(ending),
+                  .last_note = cpu_used_note};
 }
 
 static void choose_file(const Part *part, bool is_last) {
     char dump[LONGEST_NUMBER] = "", thread[LONGEST_NUMBER] = "";
-    if (!options.combines_dumps && !destination_is_special(run.path)) {
+    if (!options.combines_dumps && !is_special_file(run.path)) {
         if (!is_last) VG_(sprintf)(dump, ".%u", part->number);
         if (part->thread) VG_(sprintf)(thread, "-%02u", part->thread->number);
     }
@@ -115,16 +129,25 @@ static void choose_file(const Part *part, bool is_last) {
     run.latest_file = format_text("%s%s%s", run.path, dump, thread);
 }
 
+/* Dumps were asked for, and the run is over when its first process exits. The rest must wait. */
+static Written send(const Part *part, Occasion occasion, uint64_t kept) {
+    if (kept || occasion == ON_DUMP || (occasion == ON_EXIT && run_ends_here()))
+        return destination_write(run.latest_file, kept, part);
+    bool is_prelude = occasion == ON_EXEC && run.is_forked && !run.dumps;
+    return destination_defer(run.latest_file, is_prelude ? SPOOL_PRELUDE : SPOOL_PROFILE, part);
+}
+
 /* `done` has the sum so far, and where the next part goes if dumps share a file. */
-static bool write_file(Part *part, bool is_last, Written *done) {
-    choose_file(part, is_last);
+static bool write_file(Part *part, Occasion occasion, Written *done) {
+    choose_file(part, occasion != ON_DUMP);
     uint64_t kept = options.combines_dumps ? done->file_size : 0;
     part->is_first = !kept;
-    Written written = destination_write(run.latest_file, kept, part);
+    part->notes.items[NOTE_OF_FILE].text = last_name(run.latest_file);
+    /* Threads that share a file follow each other into it, so it cannot wait. */
+    bool is_shared = options.combines_dumps && options.separates_threads;
+    Written written = send(part, is_shared ? ON_DUMP : occasion, kept);
     if (written.error) {
-        VG_(fmsg)
-        ("cannot write the profile %s: %s. Make room, or name another place with %s=FILE.\n",
-         run.latest_file, destination_error(written.error), options.out_file_option);
+        destination_complain(run.latest_file, written.error);
         run.has_failed = true;
         return false;
     }
@@ -133,17 +156,20 @@ static bool write_file(Part *part, bool is_last, Written *done) {
     return true;
 }
 
-static bool write_files(Part part, const Thread *only, bool is_last, Written *done) {
+/* Releases the part's notes. */
+static bool write_files(Part part, const Thread *only, Occasion occasion, Written *done) {
     *done = (Written){.file_size = run.combined_size};
-    if (!options.separates_threads) return write_file(&part, is_last, done);
-    for (size_t i = 0; i < known_threads.count; i++) {
+    if (occasion != ON_DUMP) children_add_notes(&part.notes);
+    bool is_whole = options.separates_threads || write_file(&part, occasion, done);
+    for (size_t i = 0; options.separates_threads && is_whole && i < known_threads.count; i++) {
         part.thread = known_threads.items[i];
         if (only && part.thread != only) continue;
-        if (!write_file(&part, is_last, done)) return false;
+        is_whole = write_file(&part, occasion, done);
         part.has_regions = false;
         part.wall = part.cpu = 0;
     }
-    return true;
+    LIST_RELEASE(part.notes);
+    return is_whole;
 }
 
 void dump_zero(Thread *thread) {
@@ -159,7 +185,7 @@ void dump_zero(Thread *thread) {
 
 const char *dump_stretch(Thread *thread, const char *reason) {
     Written done;
-    if (!write_files(prepare_part(reason), thread, false, &done)) return NULL;
+    if (!write_files(prepare_part(reason, "running"), thread, ON_DUMP, &done)) return NULL;
     run.dumps++;
     run.combined_size = done.file_size;
     run.instructions += done.total.of[EVENT_INSTRUCTIONS];
@@ -168,22 +194,19 @@ const char *dump_stretch(Thread *thread, const char *reason) {
 }
 
 int dump_snapshot(const char *path) {
-    Part part = prepare_part("Snapshot");
-    return destination_write(path, 0, &part).error;
+    Part part = prepare_part("Snapshot", "running");
+    part.notes.items[NOTE_OF_FILE].text = "-";
+    int error = destination_write(path, 0, &part).error;
+    LIST_RELEASE(part.notes);
+    return error;
 }
 
-void dump_before_exec(const char *program, bool is_followed) {
-    if (!options.first_directory) {
-        options.first_directory = VG_(get_startup_wd)() ? VG_(get_startup_wd)() : "/";
-        pass_on_to_programs("--run-began-in", options.first_directory);
-    }
-    Part part = prepare_part("exec");
-    /* Not a lasting note, as the exec may fail. */
-    *LIST_ADD(run.notes) = (Note){is_followed ? "exec-followed" : "exec-unfollowed", program};
-    part.notes = run.notes;
-    run.notes.count--;
-    Written done;
-    if (!write_files(part, NULL, true, &done) || run.has_failed) VG_(exit)(EXIT_CANNOT_WRITE);
+void dump_before_exec(const char *program, const char *command, bool is_followed) {
+    char *ending = format_text("exec %s", command);
+    Part part = prepare_part("exec", ending);
+    *LIST_ADD(part.notes) = (Note){is_followed ? "exec-followed" : "exec-unfollowed", program};
+    write_files(part, NULL, ON_EXEC, &(Written){0});
+    VG_(free)(ending);
 }
 
 static void say_where(uint64_t instructions) {
@@ -212,9 +235,9 @@ static void warn_of_regions(void) {
 void dump_at_exit(void) {
     triggers_report_unmatched(&run.notes);
     Written done;
-    if (!write_files(prepare_part("Program termination"), NULL, true, &done) || run.has_failed)
-        VG_(exit)(EXIT_CANNOT_WRITE);
-    if (VG_(clo_verbosity) == 0) return;
+    write_files(prepare_part("Program termination", ending_in_words()), NULL, ON_EXIT, &done);
+    if (run.has_failed && run_ends_here()) VG_(exit)(EXIT_CANNOT_WRITE);
+    if (run.has_failed || VG_(clo_verbosity) == 0) return;
     warn_of_regions();
     say_where(run.instructions + done.total.of[EVENT_INSTRUCTIONS]);
 }

@@ -20,8 +20,9 @@ void dump_zero(Thread *thread);
 /* Writes the same costs to `path`, and keeps them. Returns an errno, or 0. */
 int dump_snapshot(const char *path);
 
-/* Writes the profile as it will stand if the exec succeeds. If it fails, the run goes on. */
-void dump_before_exec(const char *program, bool is_followed);
+/* Writes the profile as it will stand if the exec succeeds. Whatever fails, the program goes on. */
+void dump_before_exec(const char *program, const char *command, bool is_followed);
+/* A failure to write, now or earlier, changes the exit status of the run's first process only. */
 void dump_at_exit(void);
 
 /* Adds a note to every profile from now on, once. `text` is copied. */

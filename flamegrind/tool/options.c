@@ -2,6 +2,7 @@
 #include "tool/options.h"
 
 #include "base/text.h"
+#include "tool/run.h"
 #include "tool/triggers.h"
 #include "track/budget.h"
 #include "track/timeline.h"
@@ -105,18 +106,15 @@ static bool parse_out_file(const char *argument, const char *name, bool is_for_c
     return true;
 }
 
-Bool options_parse(const HChar *argument) {
-    /* The core also offers options again while the program runs; none of these can change then. */
-    if (VG_(Clo_Mode)() != cloP) return False;
+static bool parse_own(const char *argument) {
     Dialect *dialect = &options.dialect;
     bool collects;
     if (parse_switch(argument, "--collect-atstart", &collects)) {
         threads_start_muted = !collects;
-        return True;
+        return true;
     }
     if (parse_switch(argument, "--dump-instr", &dialect->has_addresses))
         return was_told_about_addresses = true;
-    refuse_callgrind_option(argument);
     return parse_out_file(argument, "--flamegrind-out-file", false) ||
            parse_out_file(argument, "--callgrind-out-file", true) ||
            parse_mebibytes(argument, "--context-memory", &context_budget) ||
@@ -133,8 +131,22 @@ Bool options_parse(const HChar *argument) {
            parse_switch(argument, "--combine-dumps", &options.combines_dumps) ||
            parse_switch(argument, "--compress-strings", &dialect->compresses_names) ||
            parse_switch(argument, "--compress-pos", &dialect->compresses_positions) ||
-           parse_text(argument, "--run-id", &options.run_id) ||
-           parse_text(argument, "--run-began-in", &options.first_directory);
+           run_parse_option(argument);
+}
+
+/* Every tool reads .valgrindrc and VALGRIND_OPTS, which people fill for Memcheck. */
+static bool is_for_any_tool(const char *argument) {
+    for (Int i = 0; i < VG_(args_for_valgrind_noexecpass); i++)
+        if (*(char **)VG_(indexXA)(VG_(args_for_valgrind), i) == argument) return true;
+    return false;
+}
+
+Bool options_parse(const HChar *argument) {
+    /* The core also offers options again while the program runs; none of these can change then. */
+    if (VG_(Clo_Mode)() != cloP) return False;
+    if (parse_own(argument) || is_for_any_tool(argument)) return True;
+    refuse_callgrind_option(argument);
+    return False;
 }
 
 void options_finish(void) {
@@ -173,5 +185,6 @@ void options_print_usage(void) {
 void options_print_debug_usage(void) {
     VG_(printf)
     ("    --run-id=<word>           what the profiles of this run have in common\n"
-     "    --run-began-in=<dir>      added by the tool for programs that an exec starts\n");
+     "    --run-*=...               the others are how flamegrind, and the tool at an\n"
+     "                              exec, hand a run on\n");
 }

@@ -9,8 +9,6 @@
 
 typedef struct Options {
     const char *out_file, *out_file_option;
-    const char *run_id;
-    const char *first_directory; /* of the run; set only in a program that an exec started */
     bool counts_at_start, has_timeline, separates_threads, combines_dumps;
     Dialect dialect;
     Engine engine; /* that is asked for */

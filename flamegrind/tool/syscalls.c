@@ -2,9 +2,18 @@
 #include "tool/syscalls.h"
 
 #include "cpu/cpu.h"
+#include "tool/children.h"
+#include "tool/ending.h"
 #include "tool/exec.h"
+#include "tool/kernel.h"
+#include "tool/scribe.h"
+#include "tool/stops.h"
 #include "tool/threads.h"
 #include "track/timeline.h"
+
+enum { SYSCALL_FACCESSAT2 = 439 };
+/* In ticks: a few microseconds, which no trip through the scheduler can beat. */
+enum { SHORTEST_SLEEP = 10000 };
 
 void (*syscall_observer)(UInt number, const UWord *arguments);
 
@@ -35,16 +44,48 @@ void syscall_catch_up(ThreadId tid, uint64_t now) {
     if (seats[tid].blocked_since) seats[tid].blocked_since = now;
 }
 
+/* The core keeps its lock through these, yet on a network or Windows drive they can take long. It
+ * reads debug information inside an ordinary mmap, and that is not the program's wait. */
+static bool may_sleep_unmarked(UInt number, const UWord *arguments) {
+    enum { MAP_READS_NOW = 0x2000 | 0x8000 };
+    static const UShort numbers[] = {
+        __NR_access,          __NR_chdir,     __NR_chmod,         __NR_chown,     __NR_close,
+        __NR_copy_file_range, __NR_faccessat, SYSCALL_FACCESSAT2, __NR_fchdir,    __NR_fchmod,
+        __NR_fchmodat,        __NR_fchown,    __NR_fchownat,      __NR_fcntl,     __NR_fstat,
+        __NR_fstatfs,         __NR_io_submit, __NR_lchown,        __NR_linkat,    __NR_lstat,
+        __NR_mknod,           __NR_mknodat,   __NR_newfstatat,    __NR_readlink,  __NR_readlinkat,
+        __NR_rename,          __NR_renameat,  __NR_renameat2,     __NR_stat,      __NR_statfs,
+        __NR_statx,           __NR_utimensat, __NR_utimes,        __NR_futimesat, __NR_fadvise64,
+    };
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (number == numbers[i]) return true;
+    return number == __NR_mmap && arguments[3] & MAP_READS_NOW;
+}
+
+/* Being preempted does not count here, so a fast call on a busy machine is no wait. */
+static long times_slept(void) {
+    return kernel_usage(USAGE_OF_THREAD).ru_nvcsw;
+}
+
 static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count) {
     (void)count;
     if (syscall_observer) syscall_observer(number, arguments);
+    stops_notice_syscall(number, arguments);
+    scribe_notice_syscall(number, arguments);
+    ending_notice_syscall(number, arguments);
     exec_notice_syscall(number, arguments);
+    seats[tid].sleeps = may_sleep_unmarked(number, arguments) ? times_slept() : -1;
     seats[tid].blocked_since = host_ticks();
 }
 
 static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count, SysRes result) {
-    (void)number, (void)arguments, (void)count, (void)result;
-    seats[tid].blocked_since = 0;
+    (void)count;
+    Seat *seat = &seats[tid];
+    uint64_t now = seat->blocked_since && seat->sleeps >= 0 ? host_ticks() : 0;
+    if (now > seat->blocked_since + SHORTEST_SLEEP && times_slept() > seat->sleeps)
+        count_wait(tid, now);
+    seat->blocked_since = 0;
+    if (!sr_isError(result)) children_notice_result(number, arguments, sr_Res(result));
 }
 
 void syscalls_start(void) {

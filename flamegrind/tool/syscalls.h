@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Times the system calls that block. */
+/* Times the system calls that block, and tells the other modules of every call. */
 #ifndef FLAMEGRIND_SYSCALLS_H
 #define FLAMEGRIND_SYSCALLS_H
 

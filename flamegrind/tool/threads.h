@@ -14,6 +14,7 @@ typedef struct Seat {
     Int kernel_id;
     bool is_under_way;      /* so that counting, when it starts, must unwind */
     uint64_t blocked_since; /* in ticks; 0 outside system calls */
+    long sleeps;            /* before the call, if the core takes it not to block; else -1 */
     Site *signal_site;      /* set from a signal's delivery until its handler is seen */
     Place interrupted;
 } Seat;

@@ -100,6 +100,10 @@ Cost write_part(Output *out, const Part *part) {
     if (timeline.is_on) write_timeline_records(out, &tally, part->start_ticks);
     write_callgrind_body(out, &tally, part->dialect);
     put_total(out, "totals:", total, part->dialect);
+    if (part->last_note) {
+        Note note = part->last_note();
+        write_note(out, note.kind, note.text);
+    }
     put_text(out, "#:end\n");
     tally_release(&tally);
     return total;

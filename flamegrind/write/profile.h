@@ -31,6 +31,7 @@ typedef struct Part {
     uint64_t wall, cpu;   /* microseconds */
     uint64_t start_ticks; /* of the process */
     NoteList notes;
+    Note (*last_note)(void); /* asked for when all else is written; or NULL */
 } Part;
 
 /* Returns the total that it wrote. */

@@ -216,10 +216,8 @@ static char *shell_word(const char *text, int room, const char *placeholder) {
 /* The start of a command that reads the same profile and event. The caller frees it. */
 static char *same_command(const Report *report) {
     const ReportOptions *options = report->options;
-    const char *event = options->filters.event, *path = report->profile->inputs.at[0].path;
-    char *file = report->profile->inputs.count == 1
-                     ? shell_word(path, report->width - 60, "PROFILE")
-                     : copy_string("PROFILE...");
+    const char *event = options->filters.event, *path = report->profile->name;
+    char *file = path ? shell_word(path, report->width - 60, "PROFILE") : copy_string("PROFILE...");
     char *command = format_string(
         "flamegrind_annotate%s%s%s%s", options->implied_profiles ? "" : " ",
         options->implied_profiles ? "" : file, event ? " --event=" : "", event ? event : "");
