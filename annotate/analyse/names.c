@@ -50,6 +50,22 @@ static const char *keep(Names *names, char *text) {
 
 /* Functions */
 
+static bool is_generated(const Profile *profile, Id function) {
+    return strcmp(function_object_path(profile, function), "[generated]") == 0;
+}
+
+/* A runtime's name for its code follows no rule of C++, and often ends in a whole path. */
+static char *without_directories(const char *name) {
+    const char *path = strchr(name, '/');
+    if (!path || path == name || !strchr(" :(", path[-1])) return copy_string(name);
+    return format_string("%.*s%s", (int)(path - name), name, base_name(path));
+}
+
+static char *bare_name_of(const Profile *profile, Id function) {
+    const char *name = profile->functions.at[function].name;
+    return is_generated(profile, function) ? without_directories(name) : bare_name(name);
+}
+
 static void group_alike(Names *names) {
     const Profile *profile = names->selection->profile;
     size_t count = profile->functions.count;
@@ -59,7 +75,7 @@ static void group_alike(Names *names) {
     array_each(code, &profile->codes) names->called[code->function] = true;
     for (Id id = 0; id < count; id++)
         if (profile->functions.at[id].kind == FUNCTION_CODE)
-            names->bare[id] = keep_id(names, bare_name(profile->functions.at[id].name));
+            names->bare[id] = keep_id(names, bare_name_of(profile, id));
     names->alike = groups_new(names->strings.strings.count, names->bare, count, sizeof(Id));
 }
 
@@ -76,6 +92,7 @@ typedef enum {
 static char *qualified(const Names *names, Id id, Qualifier qualifier) {
     const Profile *profile = names->selection->profile;
     const Function *function = &profile->functions.at[id];
+    if (is_generated(profile, id)) return bare_name_of(profile, id);
     const char *clone = function->name + name_length_without_clone(function->name);
     const char *file = base_name(function_path(profile, id));
     char *start = qualifier == BY_PARAMETERS  ? name_with_parameters(function->name)
@@ -154,14 +171,16 @@ const char *short_name(Names *names, Id function) {
 
 const char *plain_name(Names *names, Id function) {
     const Function *known = &names->selection->profile->functions.at[function];
-    return names->full || known->kind != FUNCTION_CODE ? known->name
-                                                       : keep(names, bare_name(known->name));
+    return names->full || known->kind != FUNCTION_CODE
+               ? known->name
+               : keep(names, bare_name_of(names->selection->profile, function));
 }
 
 const char *brief_name(Names *names, Id function) {
     const Function *known = &names->selection->profile->functions.at[function];
     if (names->full || known->kind != FUNCTION_CODE) return known->name;
     const char *name = plain_name(names, function);
+    if (is_generated(names->selection->profile, function)) return name;
     if (ends_with(name, "}::operator()"))
         name = keep(names, format_string("%.*s", (int)(strrchr(name, '}') + 1 - name), name));
     const char *last = name, *second_last = name;

@@ -8,7 +8,7 @@ from pathlib import Path
 from live import NOBODY, LiveCase, cost_under
 from support.marks import reads_clocks
 
-OUTER = "JS:*outer app.js:1"
+OUTER = "JS:*outer /srv/app.js:1"
 
 
 @reads_clocks
@@ -42,8 +42,7 @@ class AsTheToolDoes(LiveCase):
         self.assertEqual(len(sampled & counted), 2, sampled)
 
 
-@reads_clocks
-class PerfMaps(LiveCase):
+class PerfMapCase(LiveCase):
     def sample(self, mode, prepare=None):
         command = "flamegrind", "--sample", "--frequency=1000", self.build("jit.c"), mode
         sampler = self.start(*command)
@@ -63,6 +62,9 @@ class PerfMaps(LiveCase):
         total = sum(self.cpu.values())
         return 100 * sum(cost for stack, cost in self.cpu.items() if holds(stack)) / total
 
+
+@reads_clocks
+class PerfMaps(PerfMapCase):
     def test_code_takes_the_name_that_it_had_when_it_ran(self):
         self.sample("early")
         self.assertSampled(self.share("run", OUTER, "first"), 25, 10)
@@ -72,6 +74,7 @@ class PerfMaps(LiveCase):
         self.sample("late")
         self.assertSampled(self.share("run", OUTER, "last"), 100, 10)
         self.assertEqual(cost_under(self.cpu, "[generated]"), 0)
+        self.assertIn(" JS:*outer app.js:1", self.annotate("--tree", *self.profiles()))
 
     def test_a_map_of_the_programs_user_is_trusted(self):
         self.sample("wait", lambda path: None)

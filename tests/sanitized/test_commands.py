@@ -4,7 +4,7 @@
 import shutil
 
 from compare import test_builds, test_figures
-from live import test_control, test_harmless, test_sampling, test_serve
+from live import test_control, test_harmless, test_names, test_sampling, test_serve
 from pictures import test_exports, test_files
 from support.sanitizers import FINDING_STATUS, SANITIZED, SanitizedCase
 
@@ -67,6 +67,14 @@ class Sampler(SanitizedCase, test_sampling.SamplingCase):
         self.assertIn("work.h", self.annotate(f"--against={sampled}", "count"))
         for view in "--html", "--svg", "--trace", "--json", "--tree":
             self.assertIn("spin", self.annotate(view, "--threads", sampled))
+
+
+class PerfMaps(SanitizedCase, test_names.PerfMapCase):
+    def test_names_given_early_and_late(self):
+        for mode, name in ("early", "second"), ("late", "last"):
+            self.sample(mode)
+            self.assertGreater(self.share(name), 0)
+            self.profiles()[0].unlink()
 
 
 class Detection(SanitizedCase):

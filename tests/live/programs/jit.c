@@ -19,7 +19,7 @@ static void announce(const unsigned char *code, const char *name) {
     snprintf(path, sizeof path, "/tmp/perf-%d.map", getpid());
     FILE *map = fopen(path, "a");
     if (!map) exit(1);
-    fprintf(map, "no entry\n%p %zx JS:*outer app.js:1\n", (const void *)code, sizeof outer);
+    fprintf(map, "no entry\n%p %zx JS:*outer /srv/app.js:1\n", (const void *)code, sizeof outer);
     fprintf(map, "%lX %zx %s\n", (unsigned long)(code + INNER), sizeof inner, name);
     fclose(map);
 }
