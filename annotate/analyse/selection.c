@@ -12,8 +12,10 @@
 /* Of a sampled process that never ran, the question is where it hangs. */
 static const Event *usual_event(const Profile *profile) {
     const Event *idle = idle_event(profile);
-    /* Time that no sample saw does not count as running. */
-    bool ran = idle && idle->samples ? main_event(profile)->samples : main_event(profile)->total;
+    const Event *busy = main_event(profile);
+    uint64_t wall_us = profile->parts.count ? profile->parts.at[0].wall_us : 0;
+    /* A little time that no sample saw, such as start-up, does not count as running. */
+    bool ran = busy->samples || busy->total > wall_us / 20;
     bool hangs = profile->sampled && !ran && idle && idle->total;
     return hangs ? idle : main_event(profile);
 }
@@ -168,8 +170,8 @@ void selection_free(const Selection *selection) {
     if (owned->filtered) free_each(owned->costs.tallies.at, owned->costs.first.at);
     if (owned->blocks.capacity) free_each(owned->blocks.at, owned->pieces.at);
     sentences_free(&owned->unmatched);
-    free_each(owned->self, owned->inclusive, owned->counted, owned->own_files,
-              owned->mine, owned->hidden, owned);
+    free_each(owned->self, owned->inclusive, owned->counted, owned->own_files, owned->mine,
+              owned->hidden, owned);
 }
 
 Id frame_own_line(const Selection *selection, Id frame) {

@@ -77,7 +77,7 @@ class Accounting(LiveCase):
         self.assertIn("SIGCHLD", self.messages())
 
     def test_a_child_that_its_parent_traces(self):
-        used = self.sample("traced", 0, options=["--event=cpu"])
+        used = self.sample("traced", 0)
         self.assertRegex(self.done.stderr, r"its parent \d+ is tracing it")
         self.assertNotIn("forbids", self.done.stderr)
         self.assertSampled(self.unseen, used, used * 0.1)
