@@ -24,8 +24,8 @@ static unsigned extensions(unsigned field, Operand operand) {
            (operand.base & 8 ? REX_B : 0);
 }
 
-/* `field` is a register or more of the opcode. `following` bytes of constant will come after. */
-static void put_operand(Code *code, unsigned field, Operand operand, unsigned following) {
+/* `field` is a register or more of the opcode. */
+static void put_operand(Code *code, unsigned field, Operand operand, bool has_constant) {
     unsigned middle = (field & 7) << 3, base = operand.base & 7;
     int32_t displacement = operand.displacement;
     if (operand.is_register) {
@@ -34,9 +34,15 @@ static void put_operand(Code *code, unsigned field, Operand operand, unsigned fo
         put_byte(code, MODE_PLAIN | middle | HAS_SIB);
         put_byte(code, TIMES_8 | (operand.index & 7) << 3 | ONLY_DISPLACEMENT);
         put_32(code, (uint32_t)displacement);
+    } else if (operand.base == NO_REGISTER && has_constant) {
+        /* A byte longer than relative to rip, which Intel's processors split if a constant follows.
+         */
+        put_byte(code, MODE_PLAIN | middle | HAS_SIB);
+        put_byte(code, NO_INDEX | ONLY_DISPLACEMENT);
+        put_32(code, (uint32_t)displacement);
     } else if (operand.base == NO_REGISTER) {
         put_byte(code, MODE_PLAIN | middle | ONLY_DISPLACEMENT);
-        put_32(code, (uint32_t)(displacement - (intptr_t)(code->at + 4 + following)));
+        put_32(code, (uint32_t)(displacement - (intptr_t)(code->at + sizeof displacement)));
     } else {
         bool is_plain = !displacement && base != ONLY_DISPLACEMENT;
         unsigned mode = is_plain ? MODE_PLAIN : fits_8_bits(displacement) ? MODE_8 : MODE_32;
@@ -48,24 +54,24 @@ static void put_operand(Code *code, unsigned field, Operand operand, unsigned fo
 }
 
 static void put(Code *code, unsigned width, unsigned opcode, unsigned field, Operand operand,
-                unsigned following) {
+                bool has_constant) {
     unsigned rex = width | extensions(field, operand);
     if (rex) put_byte(code, REX | rex);
     if (opcode >= TWO_BYTES) put_byte(code, TWO_BYTES >> 8);
     put_byte(code, opcode);
-    put_operand(code, field, operand, following);
+    put_operand(code, field, operand, has_constant);
 }
 
 void put_load(Code *code, Register to, Operand from) {
-    put(code, REX_W, 0x8b, to, from, 0);
+    put(code, REX_W, 0x8b, to, from, false);
 }
 
 void put_store(Code *code, Operand to, Register from) {
-    put(code, REX_W, 0x89, from, to, 0);
+    put(code, REX_W, 0x89, from, to, false);
 }
 
 void put_address_of(Code *code, Register to, Operand memory) {
-    put(code, REX_W, 0x8d, to, memory, 0);
+    put(code, REX_W, 0x8d, to, memory, false);
 }
 
 void put_constant(Code *code, Register to, uint64_t value) {
@@ -77,25 +83,25 @@ void put_constant(Code *code, Register to, uint64_t value) {
 }
 
 void put_store_constant(Code *code, Operand to, int32_t value) {
-    put(code, REX_W, 0xc7, 0, to, 4);
+    put(code, REX_W, 0xc7, 0, to, true);
     put_32(code, (uint32_t)value);
 }
 
 void put_store_constant_32(Code *code, Operand to, uint32_t value) {
-    put(code, 0, 0xc7, 0, to, 4);
+    put(code, 0, 0xc7, 0, to, true);
     put_32(code, value);
 }
 
 void put_load_byte(Code *code, Register to, Operand from) {
-    put(code, 0, TWO_BYTES | 0xb6, to, from, 0);
+    put(code, 0, TWO_BYTES | 0xb6, to, from, false);
 }
 
 void put_load_16(Code *code, Register to, Operand from) {
-    put(code, 0, TWO_BYTES | 0xb7, to, from, 0);
+    put(code, 0, TWO_BYTES | 0xb7, to, from, false);
 }
 
 void put_push(Code *code, Operand from) {
-    put(code, 0, 0xff, 6, from, 0);
+    put(code, 0, 0xff, 6, from, false);
 }
 
 void put_push_constant(Code *code, int32_t value) {
@@ -105,7 +111,7 @@ void put_push_constant(Code *code, int32_t value) {
 
 void put_pop(Code *code, Operand to) {
     if (!to.is_register) {
-        put(code, 0, 0x8f, 0, to, 0);
+        put(code, 0, 0x8f, 0, to, false);
         return;
     }
     if (to.base & 8) put_byte(code, REX | REX_B);
@@ -113,50 +119,55 @@ void put_pop(Code *code, Operand to) {
 }
 
 void put_with(Code *code, Arithmetic operation, Register to, Operand from) {
-    put(code, REX_W, operation << 3 | 3, to, from, 0);
+    put(code, REX_W, operation << 3 | 3, to, from, false);
 }
 
 void put_into(Code *code, Arithmetic operation, Operand to, Register from) {
-    put(code, REX_W, operation << 3 | 1, from, to, 0);
+    put(code, REX_W, operation << 3 | 1, from, to, false);
 }
 
 void put_with_constant(Code *code, Arithmetic operation, Operand to, int32_t value) {
     if (fits_8_bits(value)) {
-        put(code, REX_W, 0x83, operation, to, 1);
+        put(code, REX_W, 0x83, operation, to, true);
         put_byte(code, (unsigned)value);
     } else {
-        put(code, REX_W, 0x81, operation, to, 4);
+        put(code, REX_W, 0x81, operation, to, true);
         put_32(code, (uint32_t)value);
     }
 }
 
+void put_increment_byte(Code *code, Operand byte) {
+    put(code, 0, 0x80, ADD, byte, true);
+    put_byte(code, 1);
+}
+
 void put_compare_32(Code *code, Operand one, uint32_t value) {
-    put(code, 0, 0x81, COMPARE, one, 4);
+    put(code, 0, 0x81, COMPARE, one, true);
     put_32(code, value);
 }
 
 void put_compare_byte(Code *code, Operand one, uint8_t value) {
-    put(code, 0, 0x80, COMPARE, one, 1);
+    put(code, 0, 0x80, COMPARE, one, true);
     put_byte(code, value);
 }
 
 void put_test(Code *code, Register which) {
-    put(code, REX_W, 0x85, which, in(which), 0);
+    put(code, REX_W, 0x85, which, in(which), false);
 }
 
 void put_multiply(Code *code, Register which, int32_t factor) {
-    put(code, REX_W, 0x69, which, in(which), 4);
+    put(code, REX_W, 0x69, which, in(which), true);
     put_32(code, (uint32_t)factor);
 }
 
 void put_shift_right(Code *code, Register which, unsigned bits) {
-    put(code, REX_W, 0xc1, 5, in(which), 1);
+    put(code, REX_W, 0xc1, 5, in(which), true);
     put_byte(code, bits);
 }
 
 void put_flags_to_ax(Code *code) {
-    put_byte(code, 0x9f);                                        /* lahf */
-    put(code, 0, TWO_BYTES | 0x90 | IF_OVERFLOW, 0, in(RAX), 0); /* seto al */
+    put_byte(code, 0x9f);                                            /* lahf */
+    put(code, 0, TWO_BYTES | 0x90 | IF_OVERFLOW, 0, in(RAX), false); /* seto al */
 }
 
 void put_flags_from_ax(Code *code) {
@@ -199,6 +210,11 @@ uint8_t *put_jump(Code *code, const uint8_t *target) {
     return put_distance(code, target);
 }
 
+uint8_t *put_call(Code *code, const uint8_t *target) {
+    put_byte(code, 0xe8);
+    return put_distance(code, target);
+}
+
 uint8_t *put_branch(Code *code, Condition condition, const uint8_t *target) {
     put_byte(code, TWO_BYTES >> 8);
     put_byte(code, 0x80 | condition);
@@ -214,7 +230,7 @@ void invert_branch(uint8_t *branch) {
 }
 
 void put_jump_to(Code *code, Operand target) {
-    put(code, 0, 0xff, 4, target, 0);
+    put(code, 0, 0xff, 4, target, false);
 }
 
 /* These reach only 127 bytes, so the branch skips a short jump that skips a long one. */
@@ -240,19 +256,19 @@ static void put_avx(Code *code, Vector kind, unsigned prefix, unsigned map, unsi
     put_byte(code, (~extensions(number, operand) & 7) << 5 | map);
     put_byte(code, 0xf << 3 | (kind == AVX_256) << 2 | prefix);
     put_byte(code, opcode);
-    put_operand(code, number, operand, 0);
+    put_operand(code, number, operand, false);
 }
 
 void put_vector_load(Code *code, Vector kind, unsigned number, Operand from) {
     if (kind == SSE_128)
-        put(code, 0, TWO_BYTES | 0x10, number, from, 0);
+        put(code, 0, TWO_BYTES | 0x10, number, from, false);
     else
         put_avx(code, kind, PREFIX_F3, MAP_0F, 0x6f, number, from);
 }
 
 void put_vector_store(Code *code, Vector kind, Operand to, unsigned number) {
     if (kind == SSE_128)
-        put(code, 0, TWO_BYTES | 0x11, number, to, 0);
+        put(code, 0, TWO_BYTES | 0x11, number, to, false);
     else
         put_avx(code, kind, PREFIX_F3, MAP_0F, 0x7f, number, to);
 }

@@ -31,11 +31,13 @@ typedef enum Register {
 typedef enum Condition {
     IF_OVERFLOW = 0,
     IF_BELOW = 2,
+    IF_CARRY = IF_BELOW,
     IF_NOT_BELOW = 3,
     IF_EQUAL = 4,
     IF_NOT_EQUAL = 5,
     IF_ABOVE = 7,
     IF_NEGATIVE = 8,
+    IF_NOT_NEGATIVE = 9,
     IF_NOT_GREATER = 14,
 } Condition;
 
@@ -93,6 +95,7 @@ void put_pop(Code *code, Operand to);
 void put_with(Code *code, Arithmetic operation, Register to, Operand from);
 void put_into(Code *code, Arithmetic operation, Operand to, Register from);
 void put_with_constant(Code *code, Arithmetic operation, Operand to, int32_t value);
+void put_increment_byte(Code *code, Operand byte);
 void put_compare_32(Code *code, Operand one, uint32_t value);
 void put_compare_byte(Code *code, Operand one, uint8_t value);
 void put_test(Code *code, Register which);
@@ -109,6 +112,7 @@ void put_clear_direction(Code *code);
 /* A jump is known by its end. Its target may be NULL until aim_jump gives it. */
 uint8_t *put_jump(Code *code, const uint8_t *target);
 uint8_t *put_branch(Code *code, Condition condition, const uint8_t *target);
+uint8_t *put_call(Code *code, const uint8_t *target);
 void aim_jump(uint8_t *jump, const uint8_t *target);
 const uint8_t *jump_target(const uint8_t *jump);
 bool is_branch(const uint8_t *jump);
@@ -117,6 +121,11 @@ void put_jump_to(Code *code, Operand target);
 /* loop, loope, loopne or jrcxz, as `opcode` says. It goes on if that is not taken. */
 uint8_t *put_loop(Code *code, unsigned opcode, const uint8_t *target);
 void put_return(Code *code);
+
+/* Skips to the start of a cache line. Control must not fall through. */
+static inline void align_code(Code *code) {
+    code->at += -(uintptr_t)code->at % 64;
+}
 
 typedef enum Vector { SSE_128, AVX_128, AVX_256 } Vector;
 void put_vector_load(Code *code, Vector kind, unsigned number, Operand from);

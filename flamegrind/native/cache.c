@@ -19,7 +19,7 @@ static const struct {
     Code *area;
     unsigned share;
 } areas[] = {
-    {&cache.hot, 12}, {&cache.stubs, 9}, {&cache.records, 6}, {&cache.pieces, 4}, {&cache.side, 1},
+    {&cache.hot, 11}, {&cache.stubs, 9}, {&cache.records, 6}, {&cache.pieces, 4}, {&cache.side, 2},
 };
 
 static size_t within_limit(size_t size, Int resource) {
@@ -62,7 +62,8 @@ bool cache_has_room(void) {
     return true;
 }
 
-void cache_empty(void) {
-    for (size_t i = 0; i < COUNT_OF(areas); i++) areas[i].area->at = areas[i].area->start;
+void cache_empty_code(void) {
+    for (size_t i = 0; i < COUNT_OF(areas); i++)
+        if (areas[i].area != &cache.records) areas[i].area->at = areas[i].area->start;
     cache.generation++;
 }

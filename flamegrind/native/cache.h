@@ -22,7 +22,8 @@ extern Cache cache;
 bool cache_map(size_t size);
 /* Whether any one fragment is sure to fit. */
 bool cache_has_room(void);
-void cache_empty(void);
+/* All but the gates and the records. */
+void cache_empty_code(void);
 
 /* Uninitialised memory, aligned for a word. */
 static inline void *cache_take(Code *area, size_t size) {

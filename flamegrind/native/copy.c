@@ -16,6 +16,7 @@ static void may_fault_here(Emitter *it, unsigned index, unsigned state, Register
 }
 
 static void lend_registers(Emitter *it, const Instruction *instruction) {
+    if ((instruction->reads | instruction->writes) & 1 << SCRATCH) forget_leaf(it);
     if ((instruction->reads | instruction->writes) & 1 << CONTEXT &&
         !(it->state & CONTEXT_PARKED)) {
         put_store(it->code, word(&machine.parked_context), CONTEXT);
@@ -165,6 +166,7 @@ void copy_push_of_return_address(Emitter *it) {
 
 void copy_return_address_to_scratch(Emitter *it, bool pops) {
     may_fault_here(it, it->draft->body, 0, NO_REGISTER);
+    forget_leaf(it);
     if (pops)
         put_pop(it->code, in(SCRATCH));
     else
@@ -184,6 +186,7 @@ void check_for_changes(Emitter *it) {
     claim_flags(it);
     Exit *stale = exit_new(EXIT_STALE, it->aside);
     stale->target = (Address)bytes;
+    forget_leaf(it);
     put_constant(it->code, SCRATCH, (Address)bytes);
     for (size_t done = 0; done < size; done += step) {
         size_t offset = done + step > size ? size - step : done;

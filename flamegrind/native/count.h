@@ -11,16 +11,14 @@ Operand reach_slot(Emitter *it, uint32_t slot, Register through);
 
 /* These change `through`, and may claim the flags. */
 void count_slot(Emitter *it, uint32_t slot, Register through);
-/* Once for each fragment. If the block closes a loop, it also uses up the time slice. */
+/* Once for each fragment. If the block may close a loop, it also uses up the time slice, and
+ * leaves by `slice_exit` at its end. That is a new EXIT_SLICE unless the caller has set it. */
 void count_block(Emitter *it, Register through);
 
 bool block_needs_count(const Emitter *it);
 
 /* After a rep instruction. */
 void count_repeats(Emitter *it);
-
-/* Leaves by `exit` if the time slice is over. The flags must be claimed. */
-void use_up_slice(Emitter *it, const Exit *exit);
 
 /* The block that counts the further turns of the rep instruction that ends `block`. */
 Block *repeat_block_of(Function *function, const Block *block);

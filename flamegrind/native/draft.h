@@ -31,9 +31,4 @@ static inline const Instruction *draft_closing(const Draft *draft) {
     return draft->body < draft->run.count ? &draft->instructions[draft->body] : NULL;
 }
 
-/* Every endless run of the program has such a block in it, or else a computed transfer. */
-static inline bool draft_goes_back(const Draft *draft) {
-    return draft->run.target && draft->run.target < draft->run.end;
-}
-
 #endif

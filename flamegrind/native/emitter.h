@@ -3,6 +3,7 @@
 #ifndef FLAMEGRIND_EMITTER_H
 #define FLAMEGRIND_EMITTER_H
 
+#include "engine/layout.h"
 #include "native/draft.h"
 #include "native/exit.h"
 #include "native/fragment.h"
@@ -19,7 +20,9 @@ typedef struct Emitter {
     unsigned changed;    /* HOLDS_ bits of the registers that are newer than memory */
     Aside aside;         /* beyond that */
     bool flags_are_dead; /* so that they need not be put aside */
+    SlotAddress leaf;    /* with hops: SCRATCH is at the leaf that they lead to */
     Exit *slice_exit;    /* waits for the link that closes the loop */
+    Exit *last_link;
 } Emitter;
 
 /* From here generated code may change the flags, and with the second also rcx. */
@@ -40,6 +43,11 @@ static inline void end_claims(Emitter *it) {
     put_back(it->code, it->aside, !it->flags_are_dead);
     it->aside = ASIDE_NOTHING;
     it->flags_are_dead = false;
+}
+
+/* Says that SCRATCH or the context is about to change. */
+static inline void forget_leaf(Emitter *it) {
+    it->leaf.hop_count = 0;
 }
 
 static inline void branch_to_exit(Emitter *it, Condition condition, const Exit *exit) {

@@ -27,7 +27,7 @@ Exit *exit_new(ExitKind kind, Aside aside) {
         released = exit->link;
         return exit;
     }
-    bool is_transfer = kind >= EXIT_TRANSFER && kind <= EXIT_REQUEST;
+    bool is_transfer = kind >= EXIT_TRANSFER && kind <= EXIT_CALL;
     size_t size = is_transfer ? sizeof(TransferExit) : sizeof(Exit);
     Code stub = {.at = cache_take(&cache.stubs, STUB_SIZE + size)};
     Exit *exit = (Exit *)(stub.at + STUB_SIZE);

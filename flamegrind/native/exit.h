@@ -19,9 +19,9 @@ typedef enum ExitKind {
     EXIT_SYSCALL,
     EXIT_REQUEST,
     /* Generated code goes on at `code`, with every register as it left it. */
-    EXIT_LEAF,    /* `slot` could not be counted */
-    EXIT_REPEATS, /* `block` could not be counted SCRATCH times */
-    EXIT_SLICE,   /* the time slice is over; `link` closes the loop */
+    EXIT_CALL,  /* also a TransferExit; SCRATCH becomes the new frame unless it is the target */
+    EXIT_LEAF,  /* `slot` has no leaf */
+    EXIT_SLICE, /* the time slice is over; `link` closes the loop */
     EXIT_LOADED_SP,
     /* Not from a stub: see trap.h. */
     EXIT_TRAP,
@@ -29,21 +29,14 @@ typedef enum ExitKind {
 
 typedef struct Exit {
     uint8_t kind;
+    bool is_call, falls; /* of a link; one that falls leads to the next instruction */
     Near code;
     union {
         Address target; /* in a transfer, 0 if it is in SCRATCH */
         uint32_t slot;
-        Block *block;
         struct Exit *link;
     };
 } Exit;
-
-/* What CONTEXT holds when a transfer's fast path gives up. */
-typedef enum Leftover {
-    LEFT_CONTEXT,
-    LEFT_NOTHING,  /* the context is the caller in the frame above the top */
-    LEFT_EDGE_KEY, /* the context plus the site's key */
-} Leftover;
 
 typedef struct TransferExit {
     Exit exit;
@@ -52,8 +45,9 @@ typedef struct TransferExit {
         Address return_address;
         Block *block; /* that makes a request */
     };
-    uint8_t transfer, leftover; /* a TransferKind and a Leftover */
+    uint8_t transfer; /* a TransferKind */
     bool checks_tripwire;
+    bool has_edge_key; /* CONTEXT has the site's key added to it */
 } TransferExit;
 
 /* The caller fills in all but the kind. A TransferExit is made as its first member. */

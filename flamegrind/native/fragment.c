@@ -2,6 +2,7 @@
 #include "native/fragment.h"
 
 #include "native/exit.h"
+#include "native/returns.h"
 #include "native/targets.h"
 
 enum { PAGE_BITS = 12, FRAGMENT_BUCKETS = 1 << 18, PAGE_BUCKETS = 1 << 12, STRETCH = 1024 };
@@ -27,32 +28,35 @@ static size_t bucket_of(Address address) {
     return (address >> 3) % FRAGMENT_BUCKETS;
 }
 
-static Fragment *find_even_if_discarded(Address address) {
+static Fragment *find_even_without_code(Address address) {
     Fragment *fragment = far(fragment_buckets[bucket_of(address)]);
     while (fragment && fragment->address != address) fragment = far(fragment->next);
     return fragment;
 }
 
 Fragment *fragment_find(Address address) {
-    Fragment *fragment = find_even_if_discarded(address);
+    Fragment *fragment = find_even_without_code(address);
     return fragment && fragment->code ? fragment : NULL;
 }
 
-Fragment *fragment_begin(Address address, const uint8_t *code) {
-    Fragment *fragment = find_even_if_discarded(address);
-    if (fragment) {
+Fragment *fragment_at(Address address) {
+    Fragment *fragment = find_even_without_code(address);
+    if (fragment) return fragment;
+    size_t bucket = bucket_of(address);
+    fragment = cache_take(&cache.records, sizeof *fragment);
+    *fragment = (Fragment){.address = address, .next = fragment_buckets[bucket]};
+    fragment_buckets[bucket] = near(fragment);
+    is_stretch_used[bucket / STRETCH] = true;
+    return fragment;
+}
+
+void fragment_begin(Fragment *fragment, const uint8_t *code) {
+    if (fragment->door) {
         aim_jump(far(fragment->door), code);
-        targets_update(address, code);
-    } else {
-        size_t bucket = bucket_of(address);
-        fragment = cache_take(&cache.records, sizeof *fragment);
-        *fragment = (Fragment){.address = address, .next = fragment_buckets[bucket]};
-        fragment_buckets[bucket] = near(fragment);
-        is_stretch_used[bucket / STRETCH] = true;
+        targets_update(fragment->address, code);
     }
     fragment->code = near(code);
-    fragment->is_for_vex = false;
-    return fragment;
+    fragment->is_for_vex = fragment->has_call_entry = false;
 }
 
 static Page *find_page(Address number) {
@@ -83,6 +87,7 @@ void fragment_depends_on(const Fragment *fragment, Address start, size_t size) {
 
 /* A door is a jump, followed by the way to C. */
 void fragment_discard(Fragment *fragment) {
+    fragment->is_fallen_into = fragment->is_joined = false;
     if (!fragment->code) return;
     if (!fragment->door) {
         Exit *stale = exit_new(EXIT_STALE, ASIDE_NOTHING);
@@ -131,6 +136,20 @@ void fragments_forget(void) {
     for (; newest_page; newest_page = far(newest_page->older))
         page_buckets[newest_page->number % PAGE_BUCKETS] = 0;
     page_count = 0;
+    cache.records.at = cache.records.start;
+    fragments_forget_code();
+}
+
+void fragments_forget_code(void) {
+    for (size_t i = 0; i < FRAGMENT_BUCKETS; i++) {
+        if (!is_stretch_used[i / STRETCH]) {
+            i += STRETCH - 1;
+            continue;
+        }
+        for (Fragment *each = far(fragment_buckets[i]); each; each = far(each->next))
+            each->code = each->door = 0;
+    }
     targets_forget();
-    cache_empty();
+    returns_forget();
+    cache_empty_code();
 }

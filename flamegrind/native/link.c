@@ -1,17 +1,48 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "native/link.h"
 
-void link_to(Emitter *it, uint8_t *jump, Address target) {
-    const Fragment *known = fragment_find(target);
-    bool closes_loop = it->slice_exit && target == it->draft->run.target;
-    if (known) aim_jump(jump, far(known->code));
+#include "native/returns.h"
+
+static void aim(const Exit *link, const Fragment *target) {
+    const uint8_t *code = far(target->code);
+    if (link->is_call && target->has_call_entry) {
+        code -= CALL_ENTRY_SIZE;
+    } else if (link->is_call) {
+        const uint8_t *entry = cache.side.at;
+        put_call_entry(&cache.side, SCRATCH);
+        put_jump(&cache.side, code);
+        code = entry;
+    }
+    aim_jump(far(link->code), code);
+}
+
+void link_note_arrival(const Exit *link, Fragment *target) {
+    bool falls = link && link->falls;
+    target->is_joined |= !falls || target->is_fallen_into;
+    target->is_fallen_into |= falls;
+}
+
+static void add_link(Emitter *it, Exit wanted) {
+    Fragment *known = fragment_find(wanted.target);
+    bool closes_loop = it->slice_exit && wanted.target == it->draft->run.target;
+    if (known) link_note_arrival(&wanted, known);
+    if (known) aim(&wanted, known);
     if (known && !closes_loop) return;
 
-    Exit *link = exit_new(closes_loop ? EXIT_BACK_LINK : EXIT_LINK, ASIDE_NOTHING);
-    link->code = near(jump);
-    link->target = target;
+    wanted.kind = closes_loop ? EXIT_BACK_LINK : EXIT_LINK;
+    Exit *link = it->last_link = exit_new(wanted.kind, ASIDE_NOTHING);
+    *link = wanted;
     if (closes_loop) it->slice_exit->link = link;
     if (!known) link_undo(link);
+}
+
+void link_jump(Emitter *it, uint8_t *jump, Address target) {
+    add_link(it,
+             (Exit){.falls = target == it->draft->run.end, .code = near(jump), .target = target});
+}
+
+void link_call(Emitter *it, uint8_t *call, Address target) {
+    add_link(it, (Exit){.is_call = true, .code = near(call), .target = target});
 }
 
 /* `jcc A; jmp B` becomes `jncc B; jmp A`. */
@@ -37,7 +68,7 @@ bool link_fall_through(Exit *link, const Fragment *latest) {
 }
 
 void link_complete(Exit *link, const Fragment *target) {
-    aim_jump(far(link->code), far(target->code));
+    aim(link, target);
     if (link->kind == EXIT_LINK) exit_release(link);
 }
 

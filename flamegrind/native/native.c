@@ -6,6 +6,7 @@
 #include "engine/engines.h"
 #include "native/draft.h"
 #include "native/floating.h"
+#include "native/returns.h"
 #include "native/run.h"
 #include "native/targets.h"
 #include "native/translate.h"
@@ -153,6 +154,7 @@ static void take_over(void) {
     }
     machine_make_gates();
     targets_start();
+    returns_start();
     host_threads = host_allocate(VG_N_THREADS * sizeof *host_threads);
     draft_limit = (unsigned)VG_(clo_vex_control).guest_max_insns;
     vex_control.guest_max_insns = 1;
@@ -175,7 +177,9 @@ void __wrap_vgPlain_disp_run_translations(UWord answer[2], Guest *guest, Addr tr
     begin_handler(guest, &host_threads[tid]);
     /* A fault does not come back here, and must use up some of the slice too. */
     machine.slice = (int64_t)guest->host_EvC_COUNTER-- * SLICE_PER_BLOCK - 1;
+    int64_t slice = machine.slice;
     answer[0] = run_slice(guest, translation);
+    lay_out_if_due((uint64_t)(slice - machine.slice));
     guest->host_EvC_COUNTER = machine.slice < 0 ? 0 : (UInt)(machine.slice / SLICE_PER_BLOCK);
 }
 

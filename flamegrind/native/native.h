@@ -6,50 +6,55 @@
  * Two registers are borrowed. r11 holds the context and r10 is scratch, and the program's values
  * for them live in memory. The program's stack holds only what the program put there.
  *
- * A BLOCK counts itself where the flags are dead: here before the `cmp` that sets them all. It
- * closes a loop, so it also uses up the time slice.
+ * A BLOCK counts itself where the flags are dead: here at its start, since `add` sets them all. It
+ * closes a loop, so each carry out of its counter's lowest byte also uses up some of the time
+ * slice.
  *
- *     loop:  mov  eax, [rdi]          add  qword [r11 + slot], 1
- *            add  r10, rax            sub  qword [slice], 1  ;  js to C
- *            cmp  rdi, rsi            mov  eax, [rdi]
- *            jne  loop                mov  r10, [the program's r10]
- *                                     add  r10, rax
+ *     loop:  mov  eax, [rdi]          add  byte [r11 + slot], 1  ;  jc carry
+ *            add  r10, rax            mov  eax, [rdi]
+ *            cmp  rdi, rsi            mov  r10, [the program's r10]
+ *            jne  loop                add  r10, rax
  *                                     cmp  rdi, rsi
  *                                     mov  [the program's r10], r10
  *                                     jne  the fragment for loop
- *                                     ...  the next block, if it ran next
+ *                                     ...  the next block
  *
  * A CALL pushes the program's return address, pushes a frame, and follows the caller's link slot.
+ * Then it makes a real call with the stack pointer in that frame, so that the return is predicted.
  *
  *            call f                   push return_address
- *                                     mov  r10, [top]  ;  add r10, 32
+ *                                     mov  r10, [top]  ;  add r10, 40
  *                                     mov  [r10 + caller], r11
  *                                     cmp  r10, [limit]  ;  jae to C
  *                                     mov  [r10 + sp], rsp
  *                                     mov  [r10 + return], return_address
  *                                     mov  r11, [r11 + link]  ;  test r11, r11  ;  jz to C
  *                                     mov  [top], r10
- *                                     jmp  the fragment for f
+ *                                     lea  rsp, [r10 + 40]
+ *                                     call the fragment for f, which begins: mov rsp, [r10 + sp]
+ *                             resume: lea  rsp, [r10 + 8]
+ *                                     bring back the flags and rax
+ *                                     ...  the next block
  *
- * A RETURN cannot know who reads the flags next, so it keeps them in ax. It checks the top frame,
- * and looks its target up in a table, as any computed transfer does.
+ * A RETURN cannot know who reads the flags next, so it keeps them in ax while it checks the frame.
  *
- *            ret                      mov  r10, [rsp]
- *                                     put rax, the flags and rcx aside
- *                                     mov  rcx, [top]
- *                                     cmp  rsp, [rcx + sp]  ;  jne to C
- *                                     cmp  r10, [rcx + return]  ;  jne to C
- *                                     mov  r11, [rcx + caller]
- *                                     pop the frame, and the program's stack
- *                                     find r10 in the table of targets, or go to C
- *                                     bring back rcx, the flags and rax
- *                                     jmp  r10
+ *            ret                      mov  r10, [top]
+ *                                     put rax and the flags aside
+ *                                     cmp  rsp, [r10 + sp]  ;  jne to C
+ *                                     mov  rsp, [rsp]
+ *                                     cmp  rsp, [r10 + return]  ;  jne to C
+ *                                     mov  r11, [r10 + caller]  ;  pop the frame
+ *                                     lea  rsp, [r10 + resume]
+ *                                     mov  r10, [r10 + sp]
+ *                                     ret
+ *
+ * A computed call or jump finds its callee's context in the edge cache, and its code in a table.
  *
  * From the bottom up:
  *
  *     assemble, cache       amd64 instructions, and the memory for them
  *     machine, floating     the registers, and the gates between generated code and C
- *     exit, targets         the ways to C; the table of targets
+ *     exit, targets, returns     the ways to C, to a computed target and back to a caller
  *     fragment, piece       what was made from where, for discarding it and for faults
  *     draft, flags          reading a block, and where its flags are dead
  *     copy, count, transfer, link, translate     writing a fragment

@@ -10,6 +10,7 @@
 #include "native/translate.h"
 #include "native/trap.h"
 #include "tool/schedule.h"
+#include "track/enter.h"
 
 static Thread *enter_tracker(void) {
     running_thread->registers = machine.registers;
@@ -20,10 +21,11 @@ static void leave_tracker(void) {
     machine.registers = running_thread->registers;
 }
 
+/* The fast path may have changed CONTEXT before it gave up. */
 static void recover_context(const TransferExit *from) {
     Registers *registers = &machine.registers;
-    if (from->leftover == LEFT_NOTHING) registers->context = registers->top[1].caller;
-    if (from->leftover == LEFT_EDGE_KEY)
+    if (from->exit.kind == EXIT_CALL) registers->context = registers->top[1].caller;
+    if (from->has_edge_key)
         registers->context = (Context *)((uintptr_t)registers->context - site_key(from->site));
 }
 
@@ -50,7 +52,6 @@ static void follow(const TransferExit *from, Address target) {
         slow_cached_call(thread, site, target, *sp, from->return_address);
         break;
     case TRANSFER_RETURN:
-        *sp += sizeof(Address);
         slow_return(thread, target, *sp);
         break;
     case TRANSFER_LINKED_JUMP:
@@ -89,20 +90,32 @@ static UWord call_core(const Exit *exit) {
     return VEX_TRC_JMP_SYS_SYSCALL;
 }
 
-/* For the exits after which the fragment goes on. */
-static void help(const Exit *exit) {
-    if (exit->kind == EXIT_SLICE) {
+static void make_leaf(uint32_t slot) {
+    Tree *tree = running_thread->tree;
+    machine.registers.context = context_for_counter(tree, machine.registers.context, slot);
+    counter_make(tree, machine.registers.context, slot);
+}
+
+/* For the exits after which the fragment goes on. Returns where. */
+static const uint8_t *help(const Exit *exit) {
+    switch (exit->kind) {
+    case EXIT_TRAP:
+        return trap_hand_to_core();
+    case EXIT_CALL:
+        finish_transfer(exit);
+        if (exit->target) machine.scratch = (uintptr_t)machine.registers.top;
+        break;
+    case EXIT_LEAF:
+        make_leaf(exit->slot);
+        break;
+    case EXIT_SLICE:
         if (exit->link) link_undo(exit->link);
-        return;
+        break;
+    default:
+        shadow_load_sp(enter_tracker(), machine.sp_before, *machine_register(RSP));
+        leave_tracker();
     }
-    Thread *thread = enter_tracker();
-    if (exit->kind == EXIT_LEAF)
-        slow_count(thread, exit->slot);
-    else if (exit->kind == EXIT_REPEATS)
-        block_recount(thread, exit->block, (int64_t)machine.scratch);
-    else
-        shadow_load_sp(thread, machine.sp_before, *machine_register(RSP));
-    leave_tracker();
+    return far(exit->code);
 }
 
 static void discard_stale(Address address) {
@@ -130,6 +143,7 @@ static const Fragment *find_next(Exit *exit) {
         return fragment;
     }
     default:
+        if (exit->is_call) *machine_register(RSP) = machine.registers.top->sp;
         return fragment_for(target, exit);
     }
 }
@@ -138,11 +152,8 @@ static UWord run_from(const uint8_t *code) {
     for (;;) {
         machine_run(code);
         Exit *exit = far(machine.exit);
-        if (exit->kind == EXIT_TRAP) {
-            code = trap_hand_to_core();
-        } else if (exit->kind >= EXIT_LEAF) {
-            help(exit);
-            code = far(exit->code);
+        if (exit->kind >= EXIT_CALL) {
+            code = help(exit);
         } else if (exit->kind == EXIT_SYSCALL || exit->kind == EXIT_REQUEST) {
             return call_core(exit);
         } else {

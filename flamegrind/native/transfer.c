@@ -1,35 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "native/transfer.h"
 
-#include "engine/layout.h"
 #include "native/count.h"
 #include "native/flags.h"
 #include "native/link.h"
+#include "native/returns.h"
 #include "native/targets.h"
 #include "track/landing.h"
 
 #define TOP word(&machine.registers.top)
 #define CLOCK word(&machine.registers.clock)
 
-static TransferExit *new_exit(const Emitter *it, ExitKind kind, const Transfer *transfer,
-                              Leftover leftover) {
-    TransferExit *made = (TransferExit *)exit_new(kind, it->aside);
-    made->exit.target = transfer->target;
-    made->site = transfer->site;
-    made->return_address = transfer->return_address;
-    made->transfer = transfer->kind;
-    made->leftover = leftover;
-    made->checks_tripwire = transfer->checks_tripwire;
+static TransferExit *new_exit(const Emitter *it, ExitKind kind, const Transfer *transfer) {
+    TransferExit *made =
+        (TransferExit *)exit_new(kind, kind == EXIT_CALL ? ASIDE_NOTHING : it->aside);
+    *made = (TransferExit){.exit = {.kind = kind, .target = transfer->target},
+                           .site = transfer->site,
+                           .return_address = transfer->return_address,
+                           .transfer = transfer->kind,
+                           .checks_tripwire = transfer->checks_tripwire};
     return made;
 }
 
-static const Exit *slow_path(const Emitter *it, const Transfer *transfer, Leftover leftover) {
-    return &new_exit(it, EXIT_TRANSFER, transfer, leftover)->exit;
+static const Exit *slow_path(const Emitter *it, const Transfer *transfer) {
+    return &new_exit(it, EXIT_TRANSFER, transfer)->exit;
 }
 
 /* Fills the frame above the top, which stays where it is. `frame` ends up pointing at it. */
 static void fill_frame(Emitter *it, const Transfer *call, Register frame, const Exit *slow) {
     Code *code = it->code;
+    forget_leaf(it);
     put_load(code, frame, TOP);
     put_with_constant(code, ADD, in(frame), FRAME_SIZE);
     put_store(code, at(frame, FRAME_CALLER), CONTEXT);
@@ -105,30 +105,57 @@ static void split_short_span(Emitter *it) {
 static void put_linked_jump(Emitter *it, const Transfer *jump) {
     if (jump->splits_span) claim_flags_and_rcx(it);
     claim_flags(it);
-    const Exit *slow = slow_path(it, jump, LEFT_CONTEXT);
+    const Exit *slow = slow_path(it, jump);
     if (jump->splits_span) check_span_is_short(it, slow);
     load_link(it, jump->site, SCRATCH, slow);
+    forget_leaf(it);
     put_load(it->code, CONTEXT, in(SCRATCH));
     if (jump->splits_span) split_short_span(it);
 }
 
-static void put_named_call(Emitter *it, const Transfer *call) {
-    claim_flags(it);
-    const Exit *slow = slow_path(it, call, LEFT_NOTHING);
-    fill_frame(it, call, SCRATCH, slow);
+/* Pushes a frame, takes the callee's context, and leaves that frame in `frame`. */
+static void enter_callee(Emitter *it, const Transfer *call, Register frame) {
+    Code *code = it->code;
+    Exit *slow = &new_exit(it, EXIT_CALL, call)->exit;
+    if (call->kind == TRANSFER_CACHED_CALL) {
+        if (call->target) put_constant(code, SCRATCH, call->target);
+        fill_frame(it, call, RCX, slow);
+        make_edge_key(it, call->site);
+        follow_edge(it, slow);
+        put_with_constant(code, ADD, TOP, FRAME_SIZE);
+        slow->code = near(code->at);
+        put_load(code, frame, TOP);
+        return;
+    }
+    fill_frame(it, call, frame, slow);
     if (call->kind == TRANSFER_LINKED_CALL) load_link(it, call->site, CONTEXT, slow);
-    put_store(it->code, TOP, SCRATCH);
+    put_store(code, TOP, frame);
+    slow->code = near(code->at);
 }
 
-static void put_cached_call(Emitter *it, const Transfer *call) {
-    claim_flags_and_rcx(it);
-    const Exit *slow = slow_path(it, call, LEFT_NOTHING);
-    if (call->target) put_constant(it->code, SCRATCH, call->target);
-    fill_frame(it, call, RCX, slow);
-    if (!call->target) use_up_slice(it, slow);
-    make_edge_key(it, call->site);
-    follow_edge(it, slow);
-    put_with_constant(it->code, ADD, TOP, FRAME_SIZE);
+static void put_way_back(Emitter *it) {
+    it->aside = ASIDE_FLAGS;
+    it->flags_are_dead = !flags_needed_at(it->draft->run.end, it->draft, it->fragment);
+    end_claims(it);
+    link_jump(it, put_jump(it->code, NULL), it->draft->run.end);
+}
+
+static void put_direct_call(Emitter *it, const Transfer *call) {
+    if (call->kind == TRANSFER_CACHED_CALL) claim_flags_and_rcx(it);
+    enter_callee(it, call, SCRATCH);
+    end_claims(it);
+    link_call(it, put_call_from_frame(it->code, SCRATCH), call->target);
+    put_way_back(it);
+}
+
+static void put_computed_call(Emitter *it, const Transfer *call) {
+    enter_callee(it, call, RCX);
+    aim_jump(put_call_from_frame(it->code, RCX), cache.side.at);
+    it->code = &cache.side;
+    put_call_entry(it->code, RCX);
+    put_dispatch(it->code);
+    it->code = &cache.hot;
+    put_way_back(it);
 }
 
 /* Sets the flags: below if SCRATCH lies within the function. */
@@ -144,25 +171,13 @@ static void compare_with_function(Emitter *it) {
     put_with_constant(it->code, COMPARE, in(RCX), size < INT32_MAX ? (int32_t)size : INT32_MAX);
 }
 
-/* The checks that any computed jump begins with. */
-static const Exit *begin_computed_jump(Emitter *it, const Transfer *jump) {
-    const Exit *slow = slow_path(it, jump, LEFT_CONTEXT);
-    use_up_slice(it, slow);
-    if (jump->checks_tripwire) {
-        put_with_constant(it->code, COMPARE, TOP, (int32_t)(intptr_t)TRIPWIRE);
-        branch_to_exit(it, IF_EQUAL, slow);
-    }
-    return slow;
+static void check_tripwire(Emitter *it, const Transfer *jump, const Exit *slow) {
+    if (!jump->checks_tripwire) return;
+    put_with_constant(it->code, COMPARE, TOP, (int32_t)(intptr_t)TRIPWIRE);
+    branch_to_exit(it, IF_EQUAL, slow);
 }
 
-static void put_switch(Emitter *it, const Transfer *jump) {
-    const Exit *slow = begin_computed_jump(it, jump);
-    compare_with_function(it);
-    branch_to_exit(it, IF_NOT_BELOW, slow);
-}
-
-static void put_cached_jump(Emitter *it, const Transfer *jump) {
-    const Exit *slow = begin_computed_jump(it, jump);
+static void put_cached_jump(Emitter *it, const Transfer *jump, const Exit *slow) {
     uint8_t *stays = NULL;
     if (!it->function->is_stub && it->function->size) {
         compare_with_function(it);
@@ -170,41 +185,29 @@ static void put_cached_jump(Emitter *it, const Transfer *jump) {
     }
     if (jump->splits_span) check_span_is_short(it, slow);
     make_edge_key(it, jump->site);
-    follow_edge(it, slow_path(it, jump, LEFT_EDGE_KEY));
+    TransferExit *unknown_edge = new_exit(it, EXIT_TRANSFER, jump);
+    unknown_edge->has_edge_key = true;
+    follow_edge(it, &unknown_edge->exit);
     if (jump->splits_span) split_short_span(it);
     if (stays) aim_jump(stays, it->code->at);
 }
 
-static void put_return_to_caller(Emitter *it, const Transfer *transfer) {
-    Code *code = it->code;
-    const Exit *slow = slow_path(it, transfer, LEFT_CONTEXT);
-    if (timeline.is_on) check_span_is_short(it, slow);
-    put_load(code, RCX, TOP);
-    put_with(code, COMPARE, RSP, at(RCX, FRAME_SP));
-    branch_to_exit(it, IF_NOT_EQUAL, slow);
-    put_with(code, COMPARE, SCRATCH, at(RCX, FRAME_RETURN_ADDRESS));
-    branch_to_exit(it, IF_NOT_EQUAL, slow);
-    put_load(code, CONTEXT, at(RCX, FRAME_CALLER));
-    put_with_constant(code, SUBTRACT, in(RCX), FRAME_SIZE);
-    put_store(code, TOP, RCX);
-    put_with_constant(code, ADD, in(RSP), sizeof(Address));
-}
-
 static void put_computed_way(Emitter *it, const Transfer *transfer) {
     claim_flags_and_rcx(it);
+    Exit *slow = it->slice_exit = &new_exit(it, EXIT_TRANSFER, transfer)->exit;
     count_block(it, RCX);
-    if (transfer->kind == TRANSFER_RETURN)
-        put_return_to_caller(it, transfer);
-    else if (transfer->kind == TRANSFER_CACHED_CALL)
-        put_cached_call(it, transfer);
-    else if (transfer->kind == TRANSFER_CACHED_JUMP)
-        put_cached_jump(it, transfer);
-    else if (transfer->kind == TRANSFER_SWITCH)
-        put_switch(it, transfer);
-    else
-        begin_computed_jump(it, transfer);
+    it->slice_exit = NULL;
+    if (transfer->kind == TRANSFER_CACHED_CALL) {
+        put_computed_call(it, transfer);
+        return;
+    }
+    check_tripwire(it, transfer, slow);
+    if (transfer->kind == TRANSFER_CACHED_JUMP) put_cached_jump(it, transfer, slow);
+    if (transfer->kind == TRANSFER_SWITCH) {
+        compare_with_function(it);
+        branch_to_exit(it, IF_NOT_BELOW, slow);
+    }
     put_dispatch(it->code);
-    it->aside = ASIDE_NOTHING;
 }
 
 static void put_direct_way(Emitter *it, const Way *way) {
@@ -216,29 +219,33 @@ static void put_direct_way(Emitter *it, const Way *way) {
     count_block(it, SCRATCH);
     if (way->slot != NO_SLOT) count_slot(it, way->slot, SCRATCH);
 
-    if (transfer->kind == TRANSFER_LINKED_JUMP)
-        put_linked_jump(it, transfer);
-    else if (transfer->kind == TRANSFER_CACHED_CALL)
-        put_cached_call(it, transfer);
-    else if (transfer->kind == TRANSFER_LINKED_CALL || transfer->kind == TRANSFER_LOCAL_CALL)
-        put_named_call(it, transfer);
+    if (transfer->return_address) {
+        put_direct_call(it, transfer);
+        return;
+    }
+    if (transfer->kind == TRANSFER_LINKED_JUMP) put_linked_jump(it, transfer);
     end_claims(it);
     if (transfer->kind == TRANSFER_SLOW_JUMP)
-        put_jump(it->code, exit_stub(slow_path(it, transfer, LEFT_CONTEXT)));
+        put_jump(it->code, exit_stub(slow_path(it, transfer)));
     else
-        link_to(it, put_jump(it->code, NULL), transfer->target);
+        link_jump(it, put_jump(it->code, NULL), transfer->target);
 }
 
 void put_way(Emitter *it, const Way *way) {
-    if (it->draft->run.target)
+    if (way->transfer.kind == TRANSFER_RETURN) {
+        count_block(it, SCRATCH);
+        end_claims(it);
+        put_return_through_frame(it->code);
+    } else if (it->draft->run.target) {
         put_direct_way(it, way);
-    else
+    } else {
         put_computed_way(it, &way->transfer);
+    }
 }
 
 void put_call_of_core(Emitter *it) {
     ExitKind kind = it->draft->makes_request ? EXIT_REQUEST : EXIT_SYSCALL;
-    TransferExit *made = new_exit(it, kind, &it->plan->exit.transfer, LEFT_CONTEXT);
+    TransferExit *made = new_exit(it, kind, &it->plan->exit.transfer);
     made->block = it->block;
     put_jump(it->code, exit_stub(&made->exit));
 }
@@ -252,6 +259,7 @@ void check_loaded_sp(Emitter *it) {
     Code *code = it->code;
     claim_flags(it);
     Exit *left_frame = exit_new(EXIT_LOADED_SP, it->aside);
+    forget_leaf(it);
     put_load(code, SCRATCH, TOP);
     put_with(code, COMPARE, RSP, at(SCRATCH, FRAME_SP));
     branch_to_exit(it, IF_ABOVE, left_frame);

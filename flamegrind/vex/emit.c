@@ -130,6 +130,7 @@ static IRExpr *push_frame(IRSB *out, IRExpr *caller, const Transfer *call, IRExp
     store(out, top, FRAME_CALLER, caller);
     store(out, top, FRAME_SP, sp);
     store(out, top, FRAME_RETURN_ADDRESS, ir_word(call->return_address));
+    if (default_resume) store(out, top, FRAME_RESUME, pointer(default_resume));
     if (timeline.is_on) store(out, top, FRAME_CLOCK, ir_get(out, REGISTER(CLOCK)));
     put(out, REGISTER(TOP), top);
     return compute(out, Iop_Sub64, top, ir_get(out, REGISTER(LIMIT)));
