@@ -11,11 +11,13 @@ SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord
 SysRes VG_(am_mmap_anon_float_valgrind)(SizeT length);
 SysRes VG_(am_mmap_file_float_valgrind)(SizeT length, UInt protection, Int fd, Off64T offset);
 void VG_(demangle)(Bool cxx, Bool z_encoded, const HChar *symbol, const HChar **result);
+ULong VG_(di_notify_mmap)(Addr start, Bool may_be_valgrinds, Int fd);
 void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 Bool VG_(is_exiting)(ThreadId tid);
 ThreadId VG_(lwpid_to_vgtid)(Int kernel_thread);
 Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **arguments);
 const HChar *VG_(strerror)(UWord error);
 extern Int VG_(clo_sanity_level);
+extern UInt VG_(clo_sim_hints);
 
 #endif

@@ -4,6 +4,7 @@
 #include "config.h"
 #include "core/clock.h"
 #include "native/native.h"
+#include "tool/core_symbols.h"
 #include "tool/counting.h"
 #include "tool/dump.h"
 #include "tool/mappings.h"
@@ -28,6 +29,12 @@ static void start(void) {
     syscalls_start();
     native_start(options.engine == ENGINE_NATIVE, options.code_cache_size);
     is_counting = options.counts_at_start;
+    /* Counting that starts later must unwind, and by then the files may have changed. */
+    if (is_counting && !CORE_IS_ONLY_LTO) core_symbols_put_off();
+    if (CORE_IS_ONLY_LTO)
+        VG_(umsg)
+        ("Warning: Valgrind's core was built with link-time optimisation, so waiting times and the "
+         "counts at some faults may be missing.\n");
     clock_is_running = options.has_timeline;
     timeline_turn(options.has_timeline);
 }
