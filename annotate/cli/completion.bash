@@ -16,6 +16,7 @@ _flamegrind_value() {
     case $1 in
     --color) _flamegrind_offer "auto always never" "$2" ;;
     --event) _flamegrind_offer "instructions wait cpu" "$2" ;;
+    --engine) _flamegrind_offer "native vex" "$2" ;;
     --trace-children | --timeline) _flamegrind_offer "yes no" "$2" ;;
     --callers | --disasm | --focus | --hide | --toggle-collect)
         _flamegrind_offer "$(_flamegrind_functions)" "$2"

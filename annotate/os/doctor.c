@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // --doctor: each check tries the real thing, and says how to mend what fails.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,6 +15,20 @@
 #define BROKEN "broken  "
 #define MORE "        "
 
+static void name_engine(const char *launcher, const char *libdir) {
+    const char *command[] = {
+        launcher,    "-q", "--tool=flamegrind", "--flamegrind-out-file=/dev/stdout",
+        "/bin/true", NULL};
+    int status;
+    char *profile =
+        process_output((Program){command, .variable = "VALGRIND_LIB", .value = libdir}, &status);
+    if (profile && strstr(profile, "\n#:note engine native\n"))
+        puts(OK "the engine is native");
+    else
+        puts(NOTE "the engine is vex, which is several times slower than native");
+    free(profile);
+}
+
 static bool records_a_profile(const char *launcher, const char *libdir) {
     const char *command[] = {
         launcher, "-q", "--tool=flamegrind", "--flamegrind-out-file=/dev/null", "/bin/true", NULL};
@@ -23,6 +38,7 @@ static bool records_a_profile(const char *launcher, const char *libdir) {
         puts(OK "a trial run of /bin/true works");
         // Valgrind 3.18.1 warns of rseq, a system call that the C library can do without.
         if (*complaint) printf(NOTE "Valgrind went on after saying: %s\n", complaint);
+        name_engine(launcher, libdir);
         return true;
     }
     printf(BROKEN "a trial run of /bin/true fails: %s\n", complaint);

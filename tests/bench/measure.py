@@ -37,6 +37,31 @@ PROGRAMS = [
     Program("true", "/bin/true", "true", "/bin/true"),
 ]
 
+# The first five with about eight times the work, so that start-up hardly counts.
+LONG_PROGRAMS = [
+    Program("fib", "gcc", 'sed s/35/40/ "$SRC/fib.c" | gcc -O2 -g -xc - -o fib', "./fib"),
+    Program("bzip2", "bzip2", "seq 1 3200000 > numbers", "bzip2 -c numbers"),
+    Program(
+        "lua",
+        "lua5.4",
+        'cp "$SRC/trees.lua" .',
+        "lua5.4 -e 'for i = 1, 8 do dofile\"trees.lua\" end'",
+    ),
+    Program(
+        "sqlite3",
+        "sqlite3",
+        'for i in $(seq 8); do cat "$SRC/orders.sql"; echo .open; done > all.sql',
+        "sqlite3 :memory: '.read all.sql'",
+    ),
+    Program(
+        "python3",
+        "/usr/bin/python3",
+        'cp "$SRC/records.py" .',
+        "/usr/bin/python3 -c 'import runpy\n"
+        'for _ in range(8): runpy.run_path("records.py", run_name="__main__")\'',
+    ),
+]
+
 
 class Measurement(NamedTuple):
     cpu: float  # seconds, user and system

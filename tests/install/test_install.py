@@ -95,6 +95,11 @@ class Doctor(Installed):
         self.assertRegex(said, r"ok +a trial run")
         self.assertEqual(list(self.dir.iterdir()), [])
 
+    def test_names_the_engine(self):
+        self.assertIn("engine is native", self.run_command("flamegrind", "--doctor").stdout)
+        said = self.run_command("flamegrind", "--doctor", env={"VALGRIND_OPTS": "--vgdb=full"})
+        self.assertRegex(said.stdout, r"slower VEX engine, since --vgdb=full.*\n.*engine is vex")
+
     def test_a_warning_is_no_failure(self):
         (self.dir / "warn.c").write_text(
             "long syscall(long, ...);\n"
