@@ -109,13 +109,9 @@ void put_push_constant(Code *code, int32_t value) {
     put_32(code, (uint32_t)value);
 }
 
-void put_pop(Code *code, Operand to) {
-    if (!to.is_register) {
-        put(code, 0, 0x8f, 0, to, false);
-        return;
-    }
-    if (to.base & 8) put_byte(code, REX | REX_B);
-    put_byte(code, 0x58 | (to.base & 7));
+void put_pop(Code *code, Register to) {
+    if (to & 8) put_byte(code, REX | REX_B);
+    put_byte(code, 0x58 | (to & 7));
 }
 
 void put_with(Code *code, Arithmetic operation, Register to, Operand from) {
@@ -153,6 +149,11 @@ void put_compare_byte(Code *code, Operand one, uint8_t value) {
 
 void put_test(Code *code, Register which) {
     put(code, REX_W, 0x85, which, in(which), false);
+}
+
+void put_test_32(Code *code, Operand one, uint32_t bits) {
+    put(code, 0, 0xf7, 0, one, true);
+    put_32(code, bits);
 }
 
 void put_multiply(Code *code, Register which, int32_t factor) {

@@ -89,7 +89,7 @@ void put_load_byte(Code *code, Register to, Operand from);
 void put_load_16(Code *code, Register to, Operand from);
 void put_push(Code *code, Operand from);
 void put_push_constant(Code *code, int32_t value);
-void put_pop(Code *code, Operand to);
+void put_pop(Code *code, Register to);
 
 /* These change the flags. */
 void put_with(Code *code, Arithmetic operation, Register to, Operand from);
@@ -99,6 +99,7 @@ void put_increment_byte(Code *code, Operand byte);
 void put_compare_32(Code *code, Operand one, uint32_t value);
 void put_compare_byte(Code *code, Operand one, uint8_t value);
 void put_test(Code *code, Register which);
+void put_test_32(Code *code, Operand one, uint32_t bits);
 void put_multiply(Code *code, Register which, int32_t factor);
 void put_shift_right(Code *code, Register which, unsigned bits);
 

@@ -146,6 +146,18 @@ void copy_instruction(Emitter *it, unsigned index) {
     }
     put_instruction(it, index, instruction, draft_bytes(it->draft, index));
     note_writes(it, instruction);
+    /* A thread that spins should soon let the others run. */
+    if (!instruction->map && instruction->opcode == OPCODE_PAUSE && instruction->repeat)
+        put_store_constant(it->code, word(&machine.slice), 0);
+}
+
+void check_popped_flags(Emitter *it) {
+    enum { TRAP_NESTED_AND_ALIGNMENT = 0x44100 };
+    Exit *odd = exit_new(EXIT_ODD_FLAGS, ASIDE_NOTHING);
+    odd->target = it->draft->run.steps[0].address;
+    may_fault_here(it, 0, 0, NO_REGISTER);
+    put_test_32(it->code, at(RSP, 0), TRAP_NESTED_AND_ALIGNMENT);
+    branch_to_exit(it, IF_NOT_EQUAL, odd);
 }
 
 void copy_target_to_scratch(Emitter *it) {
@@ -168,7 +180,7 @@ void copy_return_address_to_scratch(Emitter *it, bool pops) {
     may_fault_here(it, it->draft->body, 0, NO_REGISTER);
     forget_leaf(it);
     if (pops)
-        put_pop(it->code, in(SCRATCH));
+        put_pop(it->code, SCRATCH);
     else
         put_load(it->code, SCRATCH, at(RSP, 0));
 }

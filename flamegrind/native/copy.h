@@ -18,6 +18,8 @@ void copy_push_of_return_address(Emitter *it);
 void copy_return_address_to_scratch(Emitter *it, bool pops);
 void copy_repeat(Emitter *it);
 
+/* For a block that starts with popf: leaves by EXIT_ODD_FLAGS where that would be unsafe. */
+void check_popped_flags(Emitter *it);
 /* Leaves by EXIT_STALE unless the block's bytes are what they were. It claims the flags. */
 void check_for_changes(Emitter *it);
 

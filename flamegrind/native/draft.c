@@ -8,6 +8,7 @@
 #include "tool/counting.h"
 
 unsigned draft_limit;
+bool vex_keeps_flags;
 
 static bool is_executable(const NSegment *segment) {
     return segment && segment->hasX &&
@@ -49,11 +50,33 @@ static bool is_marker(Cursor code) {
            cursor_number(&code, 8) == 0x33c7c1483dc7c148;
 }
 
+/* popf starts a block, so that it can still be handed to VEX. */
+static Instruction decode_exception(const Draft *draft, Cursor code) {
+    enum { REPEAT_PREFIX = 0xf3 };
+    Instruction it = {.kind = INSTRUCTION_PLAIN,
+                      .length = 1,
+                      .opcode = cursor_byte(&code),
+                      .modrm_at = NOWHERE,
+                      .extension_at = NOWHERE,
+                      .flags_read = ALL_FLAGS};
+    if (it.opcode == REPEAT_PREFIX && cursor_byte(&code) == OPCODE_PAUSE) {
+        it.repeat = REPEAT_PREFIX;
+        it.opcode = OPCODE_PAUSE;
+        it.length++;
+        return it;
+    }
+    it.reads = it.writes = 1 << RSP;
+    bool is_copied = it.opcode == OPCODE_PUSHF || (it.opcode == OPCODE_POPF && !draft->run.count);
+    return is_copied && !vex_keeps_flags ? it : (Instruction){.kind = INSTRUCTION_UNKNOWN};
+}
+
 static Instruction decode(Draft *draft, Address address, Address limit) {
     Cursor code = {(const uint8_t *)address, (const uint8_t *)limit};
     if (VG_(has_gdbserver_breakpoint)(address)) return (Instruction){.kind = INSTRUCTION_UNKNOWN};
-    if (code.at[0] != (REX | REX_W) || !is_marker(code))
-        return amd64_decode(code.at, cursor_left(code));
+    if (code.at[0] != (REX | REX_W) || !is_marker(code)) {
+        Instruction it = amd64_decode(code.at, cursor_left(code));
+        return it.kind == INSTRUCTION_UNKNOWN ? decode_exception(draft, code) : it;
+    }
     cursor_take(&code, ROTATIONS_SIZE);
     draft->makes_request = cursor_number(&code, MARKER_SIZE - ROTATIONS_SIZE) == EXCHANGES_RBX;
     return (Instruction){.kind = draft->makes_request ? INSTRUCTION_SYSCALL : INSTRUCTION_UNKNOWN,

@@ -20,6 +20,11 @@ typedef struct Draft {
 /* The most instructions in a block, at most LONGEST_BLOCK. */
 extern unsigned draft_limit;
 
+/* The decoder leaves these three to VEX. They are copied all the same, with more care. */
+enum { OPCODE_PAUSE = 0x90, OPCODE_PUSHF = 0x9c, OPCODE_POPF = 0x9d };
+/* Set once popf has met the trap or alignment flag, which only VEX may hold. */
+extern bool vex_keeps_flags;
+
 void draft_read(Draft *draft, Address address);
 
 static inline const uint8_t *draft_bytes(const Draft *draft, unsigned index) {
@@ -29,6 +34,10 @@ static inline const uint8_t *draft_bytes(const Draft *draft, unsigned index) {
 /* NULL if the block was cut short. */
 static inline const Instruction *draft_closing(const Draft *draft) {
     return draft->body < draft->run.count ? &draft->instructions[draft->body] : NULL;
+}
+
+static inline bool draft_starts_with_popf(const Draft *draft) {
+    return !draft->instructions->map && draft->instructions->opcode == OPCODE_POPF;
 }
 
 #endif

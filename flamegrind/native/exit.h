@@ -11,6 +11,7 @@ typedef enum ExitKind {
     EXIT_LINK,      /* `code` is the jump that came here, to be aimed at the target's fragment */
     EXIT_BACK_LINK, /* the same, but the stub stays, for when the jump is unlinked again */
     EXIT_STALE,     /* the target's fragment is out of date */
+    EXIT_ODD_FLAGS, /* see vex_keeps_flags */
     EXIT_FOR_VEX,   /* VEX runs the instruction there */
     /* The program goes on at the address in SCRATCH, which the table of targets lacks. */
     EXIT_UNKNOWN_TARGET,

@@ -8,13 +8,12 @@
 
 enum { VECTORS = 16, VECTOR_SIZE = 32, UPPER_HALF = 16, X87_SSE_AVX = 7 };
 /* Bit 1 is always set. The alignment check stays in the guest state, as under VEX. */
-enum { RUNNING_FLAGS = 0xcd5, RESERVED_FLAG = 2 };
+enum { RUNNING_FLAGS = 0x200cd5, RESERVED_FLAG = 2 };
 
 Machine machine;
 const uint8_t *machine_gates[ASIDE_FLAGS_AND_RCX + 1];
 
-static void (*enter)(void);
-static const Register kept_by_callees[] = {RBX, RBP, R12, R13, R14, R15};
+const uint8_t *machine_way_in;
 
 const char *machine_lacks(void) {
     unsigned eax, ebx, ecx, edx;
@@ -56,14 +55,14 @@ static void put_avx_loads(Code *code) {
 }
 
 static void put_way_in(Code *code) {
-    for (size_t i = 0; i < COUNT_OF(kept_by_callees); i++) put_push(code, in(kept_by_callees[i]));
+    put_store(code, word(&machine.host_frame), RBP);
     put_store(code, word(&machine.host_sp), RSP);
     put_load(code, SCRATCH, word(&machine.guest));
     if (has_avx())
         put_avx_loads(code);
     else
         put_vector_loads(code, SSE_128);
-    put_push(code, word(&machine.flags));
+    put_address_of(code, RSP, word(&machine.flags));
     put_pop_flags(code);
     for (Register each = RAX; each <= R15; each++)
         if (each != SCRATCH && each != CONTEXT) put_load(code, each, guest_register(each));
@@ -78,15 +77,15 @@ static void put_way_out(Code *code) {
     put_load(code, SCRATCH, word(&machine.guest));
     for (Register each = RAX; each <= R15; each++)
         if (each != SCRATCH && each != CONTEXT) put_store(code, guest_register(each), each);
-    put_load(code, RSP, word(&machine.host_sp));
+    put_address_of(code, RSP, word(&machine.flags + 1));
     put_push_flags(code);
-    put_pop(code, word(&machine.flags));
+    put_load(code, RSP, word(&machine.host_sp));
+    put_load(code, RBP, word(&machine.host_frame));
     put_clear_direction(code);
     for (unsigned i = 0; i < VECTORS; i++)
         put_vector_store(code, has_avx() ? AVX_256 : SSE_128, guest_vector(i, 0), i);
     if (has_avx()) put_clear_upper_halves(code);
-    for (size_t i = COUNT_OF(kept_by_callees); i-- > 0;) put_pop(code, in(kept_by_callees[i]));
-    put_return(code);
+    put_jump_to(code, word(&machine.host_ip));
 }
 
 void put_flags_aside(Code *code) {
@@ -103,7 +102,7 @@ void put_back(Code *code, Aside aside, bool with_flags) {
 
 void machine_make_gates(void) {
     Code *code = &cache.gates;
-    enter = (void (*)(void))(uintptr_t)code->at;
+    machine_way_in = code->at;
     put_way_in(code);
     machine_gates[ASIDE_FLAGS_AND_RCX] = code->at;
     put_load(code, RCX, word(&machine.rcx));
@@ -113,11 +112,6 @@ void machine_make_gates(void) {
     put_way_out(code);
     for (unsigned i = 0; i < COUNT_OF(machine.known_components); i++)
         machine.known_components[i] = i & X87_SSE_AVX;
-}
-
-void machine_run(const uint8_t *code) {
-    machine.resume = code;
-    enter();
 }
 
 void machine_take(Guest *guest) {
@@ -135,8 +129,7 @@ void machine_give_back(void) {
     *registers_in(guest) = machine.registers;
     *machine_register(SCRATCH) = *machine_borrowed(SCRATCH);
     *machine_register(CONTEXT) = *machine_borrowed(CONTEXT);
-    ULong alignment_check = guest->guest_ACFLAG, identification = guest->guest_IDFLAG;
+    ULong alignment_check = guest->guest_ACFLAG;
     LibVEX_GuestAMD64_put_rflags(machine.flags & RUNNING_FLAGS, guest);
     guest->guest_ACFLAG = alignment_check;
-    guest->guest_IDFLAG = identification;
 }

@@ -30,7 +30,7 @@ typedef struct Machine {
     const uint8_t *resume;
     Near exit;
     Guest *guest;
-    Address host_sp;
+    Address host_ip, host_sp, host_frame;
 
     uint8_t known_components[256]; /* for xsave: the bits of each index that VEX admits to */
 } Machine;
@@ -47,6 +47,8 @@ typedef enum Aside {
 /* Generated code stores machine.exit, and jumps to one of these. */
 extern const uint8_t *machine_gates[ASIDE_FLAGS_AND_RCX + 1];
 
+extern const uint8_t *machine_way_in;
+
 /* NULL if this processor will do, else what it lacks. */
 const char *machine_lacks(void);
 void machine_make_gates(void);
@@ -55,8 +57,16 @@ void machine_make_gates(void);
 void machine_take(Guest *guest);
 void machine_give_back(void);
 
-/* Runs generated code until it leaves by a gate. */
-void machine_run(const uint8_t *code);
+/* Runs generated code until it leaves by a gate. It is entered and left by jumps: a call or a
+ * return here would put the processor's prediction of the program's returns out of step. */
+static inline __attribute__((always_inline)) void machine_run(const uint8_t *code) {
+    machine.resume = code;
+    __asm__ volatile("movq $1f, %0; jmp *%1; 1:"
+                     : "=m"(machine.host_ip)
+                     : "m"(machine_way_in)
+                     : "rax", "rcx", "rdx", "rbx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12",
+                       "r13", "r14", "r15", "memory", "cc");
+}
 
 static inline ULong *machine_register(Register which) {
     return &machine.guest->guest_RAX + which;

@@ -135,6 +135,10 @@ static const Fragment *find_next(Exit *exit) {
     case EXIT_STALE:
         discard_stale(target);
         return fragment_for(target, NULL);
+    case EXIT_ODD_FLAGS:
+        vex_keeps_flags = true;
+        fragments_forget();
+        return fragment_for(target, NULL);
     case EXIT_FOR_VEX:
         return fragment_for(target, NULL);
     case EXIT_UNKNOWN_TARGET: {

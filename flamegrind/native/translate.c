@@ -50,9 +50,10 @@ static void put_body(Emitter *it) {
     if (draft->may_change) {
         check_for_changes(it);
         it->flags_are_dead = !first_dead_point(draft, ALL_FLAGS);
-        if (!counts_at_its_end(it)) count_block(it, SCRATCH);
+        if (!counts_at_its_end(it) && !draft_starts_with_popf(draft)) count_block(it, SCRATCH);
         end_claims(it);
     }
+    if (draft_starts_with_popf(draft)) check_popped_flags(it);
     if (it->plan->loads_sp) note_sp(it);
     unsigned count_point = choose_count_point(it);
     for (unsigned i = 0; i <= draft->body; i++) {
