@@ -102,6 +102,7 @@ typedef struct {
 static void add_members(const Entries *entries, const char *id, const char *first, Strings *paths) {
     ARRAY(Member) members = {0};
     Map by_file = {0};
+    array_reserve(&members, 1);
     array_each(entry, entries) {
         Member member = {entry->path, read_label(entry->path)};
         if (!same_text(member.label.id, id) || same_text(member.label.file, "-")) continue;

@@ -8,6 +8,7 @@
 #include "tool/children.h"
 #include "tool/destination.h"
 #include "tool/ending.h"
+#include "tool/log.h"
 #include "tool/naming.h"
 #include "tool/options.h"
 #include "tool/run.h"
@@ -46,6 +47,7 @@ static void begin_process(bool is_first_program) {
 void dump_start(void) {
     begin_process(run_start());
     children_reset_clock();
+    log_start();
     run.command = format_text("%s", VG_(args_the_exename));
     for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++) {
         char *shorter = run.command;
@@ -62,6 +64,7 @@ void dump_restart_in_child(void) {
     begin_process(false);
     run.is_forked = true;
     children_forget();
+    log_follow_standard_error();
     dump_note("forked", parent);
     for (size_t i = 0; i < all_regions.count; i++) all_regions.items[i]->elapsed = 0;
     regions_zero();
@@ -80,9 +83,9 @@ static const char *last_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-/* A reader looks for the first two near the top of the file. */
 enum { NOTE_OF_FILE };
 
+/* A reader looks for the first ones near the top of the file. */
 static NoteList notes_for(const char *ending) {
     NoteList notes = {0};
     *LIST_ADD(notes) = (Note){"file", ""};

@@ -5,6 +5,9 @@
 
 #include "core/internals.h"
 
+/* Not all of Valgrind's versions name these. */
+enum { SYSCALL_CLOSE_RANGE = 436, SYSCALL_FACCESSAT2 = 439, SYSCALL_LANDLOCK_RESTRICT_SELF = 446 };
+
 static inline long kernel_call(const RegWord word[7]) {
     SysRes result =
         VG_(do_syscall)(word[0], word[1], word[2], word[3], word[4], word[5], word[6], 0, 0);

@@ -7,8 +7,6 @@
 #include "tool/kernel.h"
 #include "tool/run.h"
 
-/* Not all of Valgrind's versions name these. */
-enum { SYSCALL_CLOSE_RANGE = 436, SYSCALL_LANDLOCK_RESTRICT_SELF = 446 };
 enum { LIMIT_FILE_SIZE = 1, NEW_MOUNTS_OR_USERS = 0x10020000 };
 enum { SOCKET_OF_MESSAGES = 5, SOCKET_CLOSES_ON_EXEC = 02000000, SHUT_FOR_WRITING = 1 };
 enum { GET_SUBREAPER = 37, WAIT_FOR_ANY_KIND = 0x40000000 };

@@ -6,12 +6,12 @@
 #include "tool/ending.h"
 #include "tool/exec.h"
 #include "tool/kernel.h"
+#include "tool/log.h"
 #include "tool/scribe.h"
 #include "tool/stops.h"
 #include "tool/threads.h"
 #include "track/timeline.h"
 
-enum { SYSCALL_FACCESSAT2 = 439 };
 /* In ticks: a few microseconds, which no trip through the scheduler can beat. */
 enum { SHORTEST_SLEEP = 10000 };
 
@@ -85,7 +85,9 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
     if (now > seat->blocked_since + SHORTEST_SLEEP && times_slept() > seat->sleeps)
         count_wait(tid, now);
     seat->blocked_since = 0;
-    if (!sr_isError(result)) children_notice_result(number, arguments, sr_Res(result));
+    if (sr_isError(result)) return;
+    children_notice_result(number, arguments, sr_Res(result));
+    log_notice_result(number, arguments);
 }
 
 void syscalls_start(void) {

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Job control and signals work under --sample as they do for the program alone."""
+"""Job control and signals work, counted or sampled, as they do for the program alone."""
 
 import os
 import pty
@@ -151,3 +151,7 @@ class Sampled(Alone):
         (profile,) = self.profiles()
         self.assertGreater(cost_under(self.stacks(profile), "main", "spin"), 0)
         profile.unlink()
+
+
+class Counted(Sampled):
+    prefix = ("flamegrind",)
