@@ -16,9 +16,13 @@
 #define MORE "        "
 
 static void name_engine(const char *launcher, const char *libdir) {
-    const char *command[] = {
-        launcher,    "-q", "--tool=flamegrind", "--flamegrind-out-file=/dev/stdout",
-        "/bin/true", NULL};
+    const char *command[] = {launcher,
+                             "--command-line-only=yes",
+                             "-q",
+                             "--tool=flamegrind",
+                             "--flamegrind-out-file=/dev/stdout",
+                             "/bin/true",
+                             NULL};
     int status;
     char *profile =
         process_output((Program){command, .variable = "VALGRIND_LIB", .value = libdir}, &status);
@@ -30,8 +34,13 @@ static void name_engine(const char *launcher, const char *libdir) {
 }
 
 static bool records_a_profile(const char *launcher, const char *libdir) {
-    const char *command[] = {
-        launcher, "-q", "--tool=flamegrind", "--flamegrind-out-file=/dev/null", "/bin/true", NULL};
+    const char *command[] = {launcher,
+                             "--command-line-only=yes",
+                             "-q",
+                             "--tool=flamegrind",
+                             "--flamegrind-out-file=/dev/null",
+                             "/bin/true",
+                             NULL};
     char complaint[PROCESS_LINE_SIZE];
     Program trial = {command, .variable = "VALGRIND_LIB", .value = libdir};
     if (process_first_line(trial, complaint)) {

@@ -14,10 +14,13 @@ SizeT tinfl_decompress_mem_to_mem(void *into, SizeT size, const void *from, Size
 __attribute__((weak)) size_t ZSTD_decompress(void *into, size_t size, const void *from,
                                              size_t length);
 
+void (*when_memory_runs_out)(void);
+
 void *host_allocate(size_t size) {
     if (size < LARGE_ALLOCATION) return VG_(calloc)("flamegrind", 1, size);
     SysRes mapped = VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size));
     if (sr_isError(mapped)) {
+        if (when_memory_runs_out) when_memory_runs_out();
         VG_(fmsg)("out of memory. Try a lower --context-memory, or a higher limit.\n");
         VG_(exit)(1);
     }

@@ -27,13 +27,45 @@ typedef struct Contents {
     Cost total;
 } Contents;
 
+static VG_MINIMAL_JMP_BUF(out_of_memory);
+
+static void abandon_part(void) {
+    VG_MINIMAL_LONGJMP(out_of_memory);
+}
+
+/* The core's allocator ends the process if it cannot have another block of this size. */
+static bool has_some_memory(void) {
+    enum { BLOCK = 4 << 20 };
+    SysRes room = VG_(am_mmap_anon_float_valgrind)(BLOCK);
+    if (!sr_isError(room)) VG_(am_munmap_valgrind)(sr_Res(room), BLOCK);
+    return !sr_isError(room);
+}
+
+/* The program may have lowered its limit on address space. A soft one is lifted meanwhile. */
+static bool write_within_memory(Output *out, Contents *contents) {
+    enum { LIMIT_ADDRESS_SPACE = 9 };
+    static struct vki_rlimit limit;
+    static volatile bool is_whole;
+    VG_(getrlimit)(LIMIT_ADDRESS_SPACE, &limit);
+    if (limit.rlim_cur < limit.rlim_max)
+        VG_(setrlimit)(LIMIT_ADDRESS_SPACE, &(struct vki_rlimit){limit.rlim_max, limit.rlim_max});
+    is_whole = false;
+    when_memory_runs_out = abandon_part;
+    if (has_some_memory() && !VG_MINIMAL_SETJMP(out_of_memory)) {
+        contents->total = write_part(out, contents->part);
+        is_whole = true;
+    }
+    when_memory_runs_out = NULL;
+    if (limit.rlim_cur < limit.rlim_max) VG_(setrlimit)(LIMIT_ADDRESS_SPACE, &limit);
+    return is_whole;
+}
+
 static long fill_with_part(int descriptor, void *data) {
     static Output out;
-    Contents *contents = data;
     out.descriptor = descriptor;
     out.error = 0;
-    out.written = 0;
-    contents->total = write_part(&out, contents->part);
+    out.written = out.used = 0;
+    if (!write_within_memory(&out, data)) return -VKI_ENOMEM;
     return output_flush(&out) ? -out.error : (long)out.written;
 }
 
@@ -83,10 +115,10 @@ bool destination_exists(const char *path) {
 
 void destination_complain(const char *path, int error) {
     uint64_t signals = write_signals_not_pending();
-    if (error == VKI_EFBIG) {
+    if (error == VKI_EFBIG || error == VKI_ENOMEM) {
         VG_(fmsg)
-        ("cannot write the profile %s: %s. Raise the limit with ulimit -f.\n", path,
-         destination_error(error));
+        ("cannot write the profile %s: %s. Raise the limit with ulimit %s.\n", path,
+         destination_error(error), error == VKI_EFBIG ? "-f" : "-v");
     } else {
         VG_(fmsg)
         ("cannot write the profile %s: %s. %s another place with %s=FILE.\n", path,

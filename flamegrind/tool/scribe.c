@@ -170,6 +170,19 @@ static bool gives_up_rights(UInt number, const UWord *arguments) {
     }
 }
 
+/* The core's server for vgdb. */
+Bool remote_connected(void);
+void remote_close(void);
+
+/* As another user or in another root, the core could neither open its pipes to vgdb nor remove
+ * them, and a followed exec would find them in its way and give up. */
+static void close_vgdb_pipes(UInt number, const UWord *arguments) {
+    bool sets_user = number == __NR_setuid || number == __NR_setreuid || number == __NR_setresuid;
+    bool leaves = number == __NR_chroot || (sets_user && changes_id(arguments[0], 0));
+    if (leaves && VG_(geteuid)() == 0 && !remote_connected()) remote_close();
+}
+
 void scribe_notice_syscall(UInt number, const UWord *arguments) {
+    close_vgdb_pipes(number, arguments);
     if (!this_run.scribe && gives_up_rights(number, arguments)) start_scribe();
 }

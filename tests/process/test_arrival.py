@@ -21,10 +21,10 @@ FOLLOWED = "-q", "--trace-children=yes", "--dump-before=milestone", "./actor"
 class GivingUpRights(ProcessCase):
     def check(self, *steps):
         (self.dir / "jail").mkdir(exist_ok=True)
-        steps = "./actor", "work", *steps, *"( work ) milestone work".split()
+        steps = "./actor", "work", *steps, *"milestone ( work ) work".split()
         options = "-q", "--dump-before=milestone", "--flamegrind-out-file=out"
         for run in self.launch, self.valgrind:
-            run(*options, *steps)
+            self.assertEqual(run(*options, *steps).stderr, "")
             self.assertEqual((len(self.files()), self.works("out")), (3, 3))
             self.assertEqual({path.stat().st_uid for path in self.dir.iterdir()}, {os.geteuid()})
             for name in self.files():
@@ -55,6 +55,23 @@ class GivingUpRights(ProcessCase):
     @needs_root
     def test_a_jail(self):
         self.check("chroot", "setuid", "hard-limit")
+
+    @needs_root
+    def test_a_followed_program_of_another_user(self):
+        self.dir.chmod(0o755)
+        steps = "./actor setuid exec ./actor work".split()
+        if self.run_command(*steps[:3], "flamegrind", "--libdir", status=None).returncode:
+            self.skipTest("needs a build that other users can read")
+        self.launch("-q", "--trace-children=yes", *steps)
+        self.assertEqual(self.works("out"), 1)
+
+    def test_a_limit_on_address_space(self):
+        script = "(ulimit {} 20000; exec /bin/echo ran); echo $?"
+        soft, hard = (self.launch("sh", "-c", script.format(kind)) for kind in ("-Sv", "-v"))
+        self.assertEqual((soft.stdout, hard.stdout), ("ran\n0\n", "ran\n0\n"))
+        self.assertNotIn("Child process", soft.stderr)
+        self.assertRegex(hard.stderr, "(?s)Raise the limit with ulimit -v.*Child process")
+        self.assertEqual(sorted(os.listdir(self.dir)), ["actor", "out"])
 
     def test_a_followed_program_keeps_the_scribe(self):
         script = "ulimit -f 16; exec ./actor work"
