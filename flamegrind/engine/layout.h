@@ -90,13 +90,12 @@ typedef struct SlotAddress {
 } SlotAddress;
 
 static inline SlotAddress slot_address(const Function *function, uint32_t slot) {
-    if (slot < function->inline_slots)
-        return (SlotAddress){.offset = offsetof(Context, slots) + slot * sizeof(uint64_t)};
     SlotPath path = slot_path(function, slot);
-    SlotAddress address = {.hop_count = path.length, .offset = offsetof(Context, leaves)};
-    for (unsigned i = 0; i < path.length; i++) {
+    SlotAddress address = {.hop_count = path.hops,
+                           .offset = offsetof(Context, slots) + path.indexes[0] * sizeof(uint64_t)};
+    for (unsigned i = 0; i < path.hops; i++) {
         address.hops[i] = address.offset;
-        address.offset = (uintptr_t)&nowhere[path.indexes[i]];
+        address.offset = (uintptr_t)&nowhere[path.indexes[i + 1]];
     }
     return address;
 }

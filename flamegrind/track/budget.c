@@ -16,3 +16,13 @@ bool budget_allows_contexts(void) {
 bool budget_allows_counters(void) {
     return is_below(context_budget);
 }
+
+void budget_fit_to_limits(void) {
+    /* The rest is for the program, for translations, and for writing the profile. */
+    enum { SHARE_OF_LIMIT = 4, FIRST_LOOK = 1 << 20 };
+    static size_t next_look = FIRST_LOOK;
+    if (context_memory < next_look) return;
+    next_look = context_memory + context_memory / 8;
+    size_t share = host_memory_left() / SHARE_OF_LIMIT + context_memory / SHARE_OF_LIMIT;
+    if (share < context_budget) context_budget = share;
+}

@@ -12,4 +12,10 @@ extern bool context_budget_was_reached;
 bool budget_allows_contexts(void);
 bool budget_allows_counters(void);
 
+/* Lowers the budget if the process's own limits would be reached first. Call it as memory grows. */
+void budget_fit_to_limits(void);
+
+/* Supplied by the host: how much more memory the process may map, or SIZE_MAX. */
+size_t host_memory_left(void);
+
 #endif

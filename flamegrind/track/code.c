@@ -4,21 +4,43 @@
 #include "base/arena.h"
 #include "base/table.h"
 
-/* The first slots lie in the context itself, where they need no check. A small function gets
- * enough for all its blocks, and a large one enough for the way in. */
-enum { FEWEST_INLINE_SLOTS = 1, MOST_INLINE_SLOTS = 11, BYTES_PER_SLOT = 7 };
+enum {
+    MOST_INLINE_SLOTS = 12,
+    BYTES_PER_INLINE_SLOT = 7,
+    MOST_NEAR_LEAVES = 64,
+    BYTES_PER_NEAR_SLOT = 16,
+    ASSUMED_SIZE = 256,
+    /* A function such as an interpreter's loop gets large leaves, so that all of them are near. */
+    SMALL_FUNCTION = 512,
+    LARGE_FUNCTION = 4 << 10,
+    HUGE_FUNCTION = 16 << 10,
+};
 
 FunctionList all_functions;
+uint32_t all_sites_count;
 static Table sites, blocks;
+
+static uint8_t at_most(uint64_t number, uint8_t most) {
+    return number < most ? (uint8_t)number : most;
+}
+
+static Shape first_shape(uint64_t size) {
+    uint8_t inline_slots = at_most(1 + size / BYTES_PER_INLINE_SLOT, MOST_INLINE_SLOTS);
+    uint8_t bits = size < SMALL_FUNCTION   ? 2
+                   : size < LARGE_FUNCTION ? 3
+                   : size < HUGE_FUNCTION  ? 4
+                                           : 6;
+    return (Shape){inline_slots, at_most(size / BYTES_PER_NEAR_SLOT >> bits, MOST_NEAR_LEAVES),
+                   bits};
+}
 
 Function *function_new(struct Object *object, uint64_t address, uint64_t size, const char *symbol) {
     Function *function = arena_take(&permanent, sizeof *function);
     *LIST_ADD(all_functions) = function;
-    uint64_t slots = size ? FEWEST_INLINE_SLOTS + size / BYTES_PER_SLOT : MOST_INLINE_SLOTS / 2;
     *function = (Function){
         .group = function,
         .number = (uint32_t)all_functions.count,
-        .inline_slots = (uint8_t)(slots < MOST_INLINE_SLOTS ? slots : MOST_INLINE_SLOTS),
+        .shape = first_shape(size ? size : ASSUMED_SIZE),
         .object = object,
         .address = address,
         .size = size,
@@ -36,7 +58,10 @@ Site *site_at(Function *function, int64_t offset) {
     Site *site = table_get(&sites, function->number, (uint64_t)offset);
     if (site) return site;
     site = arena_take(&permanent, sizeof *site);
-    *site = (Site){.function = function, .offset = offset, .index = ++function->site_count};
+    *site = (Site){.function = function,
+                   .offset = offset,
+                   .number = all_sites_count++,
+                   .index = ++function->site_count};
     table_put(&sites, function->number, (uint64_t)offset, site);
     return site;
 }
@@ -59,21 +84,23 @@ static bool has_lengths(const Block *block, const uint8_t *lengths, unsigned cou
 
 Block *block_find(Function *function, int64_t offset, const uint8_t *lengths, unsigned count,
                   BlockEnd end, int64_t target) {
-    Block *first = table_get(&blocks, function->number, (uint64_t)offset);
-    for (Block *known = first; known; known = known->variant)
-        if (known->end == end && known->target == target && has_lengths(known, lengths, count))
+    /* By content, as a program may generate any number of different blocks at one address. */
+    uint64_t key = hash_mix(hash_mix((uint64_t)offset, (uint64_t)target), end);
+    for (unsigned i = 0; i < count; i++) key = hash_mix(key, lengths[i]);
+    for (Block *known; (known = table_get(&blocks, function->number, key)); key++)
+        if (known->offset == offset && known->end == end && known->target == target &&
+            has_lengths(known, lengths, count))
             return known;
 
     Block *block = arena_take(&permanent, sizeof *block + count);
-    *block = (Block){.variant = first,
-                     .offset = offset,
+    *block = (Block){.offset = offset,
                      .target = target,
                      .edge_slot = NO_SLOT,
                      .end = (uint8_t)end,
                      .count = (uint8_t)count};
     for (unsigned i = 0; i < count; i++) block->lengths[i] = lengths[i];
     block->slot = add_slot(function, (Slot){block, NULL, SLOT_BLOCK, (uint8_t)count});
-    table_put(&blocks, function->number, (uint64_t)offset, block);
+    table_put(&blocks, function->number, key, block);
     return block;
 }
 

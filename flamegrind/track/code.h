@@ -16,6 +16,7 @@ enum { NO_SLOT = UINT32_MAX >> 1, LONGEST_BLOCK = 128 };
 typedef struct Site {
     Function *function;
     int64_t offset;
+    uint32_t number;    /* among all sites, from 0 */
     uint32_t index;     /* among the function's sites, from 1 */
     uint32_t link_slot; /* with `callee`: where a context keeps the callee's context */
     Function *callee;   /* set if the instruction names its target */
@@ -24,7 +25,6 @@ typedef struct Site {
 } Site;
 
 typedef struct Block {
-    struct Block *variant; /* another block that starts at the same place */
     int64_t offset, target;
     uint32_t slot;
     uint32_t edge_slot; /* counts one direction of the closing branch, or NO_SLOT */
@@ -49,11 +49,19 @@ typedef struct Slot {
 enum { TOGGLES_COLLECTION = 1, ZEROES_BEFORE = 2, DUMPS_BEFORE = 4, DUMPS_AFTER = 8 };
 enum { NEEDS_WATCHING = ZEROES_BEFORE | DUMPS_BEFORE | DUMPS_AFTER };
 
+/* How a function's contexts are laid out: see counters.h. */
+typedef struct Shape {
+    uint8_t inline_slots, near_leaves;
+    uint8_t leaf_bits; /* a leaf has 2 to this power of slots */
+} Shape;
+
 struct Function {
-    Function *group;     /* towards the leader of the functions it is known to recur with */
-    uint32_t group_size; /* in a leader; 0 until recursion is seen */
-    uint32_t number;     /* from 1, in order of discovery */
-    uint8_t inline_slots;
+    Function *group;            /* towards the leader of the functions it is known to recur with */
+    uint32_t group_size;        /* in a leader; 0 until recursion is seen */
+    int32_t marks, group_marks; /* see ancestry.h; the second is kept in a leader */
+    uint32_t number;            /* from 1, in order of discovery */
+    Shape shape;
+    uint8_t contexts_made; /* counted only until the shape is trimmed */
     uint8_t triggers;
     bool is_stub;        /* its instructions are charged to its caller */
     bool passes_through; /* what it jumps to is its caller's callee */
@@ -68,6 +76,7 @@ struct Function {
 
 typedef LIST(Function *) FunctionList;
 extern FunctionList all_functions;
+extern uint32_t all_sites_count;
 
 Function *function_new(struct Object *object, uint64_t address, uint64_t size, const char *symbol);
 

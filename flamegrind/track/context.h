@@ -5,6 +5,7 @@
 #define FLAMEGRIND_CONTEXT_H
 
 #include "base/arena.h"
+#include "base/index.h"
 #include "base/table.h"
 #include "track/code.h"
 #include "track/event.h"
@@ -18,11 +19,15 @@ typedef struct Context {
     };
     uint32_t index; /* in its tree, after its parent */
     uint8_t how;
-    bool is_muted;             /* collection is off here: it counts, but is not reported */
-    bool is_shortened;         /* one of the frames that stand in for a gap's true frames */
+    bool is_muted : 1;         /* collection is off here: it counts, but is not reported */
+    bool is_shortened : 1;     /* one of the frames that stand in for a gap's true frames */
+    bool is_repeat : 1;        /* its function, or if it is a gap another gap, is further out too */
+    bool has_diversions : 1;   /* see Edge */
+    bool is_marked : 1;        /* see ancestry.h */
+    bool is_in_region : 1;     /* see scope.h */
     uint8_t recursive_members; /* contexts made for the recursion that was entered here */
-    uint64_t leaves;           /* see counters.h */
-    uint64_t slots[];
+    uint8_t credit;            /* see allowance.h */
+    uint64_t slots[];          /* see counters.h */
 } Context;
 
 /* What one instruction of a context cost in an event that has no slots. */
@@ -38,9 +43,12 @@ typedef struct Tree {
     LIST(Context *) contexts; /* the root is first */
     LIST(struct Edge *) edges;
     LIST(Charge *) charges;
-    Table edge_table, charge_table;
-    Table states; /* finds gaps, stand-ins and folded contexts again */
-    size_t bytes; /* its share of context_memory */
+    Index edge_index;
+    Table charge_table;
+    struct Scope *outside, *running, *touched; /* see scope.h */
+    bool has_grafted_costs;                    /* since it was zeroed */
+    Table states;                              /* finds gaps, stand-ins and folded contexts again */
+    size_t bytes;                              /* its share of context_memory */
 } Tree;
 
 Tree *tree_new(bool muted);
@@ -55,8 +63,11 @@ static inline Context *tree_root(const Tree *tree) {
 /* Zeroed memory that lasts as long as the tree, charged to the budget. */
 void *tree_take(Tree *tree, size_t size);
 
-/* Makes a context, whatever the budget. It is muted if its parent is. */
+/* Makes a function's context or a gap, whatever the budget. It is muted if its parent is. */
 Context *context_new(Tree *tree, Context *parent, Function *function, Site *site, How how);
+
+/* The same for a region's frame. */
+Context *context_new_region(Tree *tree, Context *parent, struct Region *region);
 
 bool context_holds(const Context *context, const Function *function);
 

@@ -1,78 +1,104 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/counters.h"
 
-enum { LEAF_BITS = 3, BRANCHES = 8 };
+enum {
+    /* With this many contexts, a function's shape is trimmed to the slots that it has needed. */
+    TRIMMED_AT = 16,
+    FAR_BITS = 3,
+    DEEPEST_BRANCH = 3,
+};
 
-/* The tables under each entry of the first table, as the bits of slot number that each consumes.
- * Early slots have short chains, and a huge function still needs no huge table. */
+/* What hangs under each word of the far table. Early leaves have short chains, and a huge function
+ * still needs no huge table. */
 typedef struct Branch {
-    uint32_t first; /* the slots before it, after the inline ones */
-    unsigned depth;
-    uint8_t bits[4];
+    uint32_t first;       /* the far leaves before it */
+    uint8_t tables, bits; /* in a row, and of each one's index */
 } Branch;
 
-static const Branch branches[BRANCHES] = {
-    {0, 1, {LEAF_BITS}},         {8, 1, {LEAF_BITS}},
-    {16, 1, {LEAF_BITS}},        {24, 1, {LEAF_BITS}},
-    {32, 2, {3, LEAF_BITS}},     {96, 2, {5, LEAF_BITS}},
-    {352, 3, {5, 5, LEAF_BITS}}, {8544, 4, {8, 8, 8, LEAF_BITS}},
+static const Branch branches[1 << FAR_BITS] = {
+    {0, 0, 0}, {1, 0, 0},  {2, 0, 0},  {3, 0, 0},
+    {4, 1, 3}, {12, 1, 5}, {44, 2, 5}, {1068, DEEPEST_BRANCH, 8},
 };
 
 uint64_t nowhere[256];
 
-static uint64_t *follow(uint64_t link) {
-    return (uint64_t *)((uintptr_t)nowhere + link);
+static uint64_t *follow(uint64_t word) {
+    return (uint64_t *)((uintptr_t)nowhere + word);
 }
 
-/* How many bits of a slot's number the tables from `level` down consume. */
-static unsigned bits_from(const Branch *branch, unsigned level) {
-    unsigned bits = 0;
-    for (; level < branch->depth; level++) bits += branch->bits[level];
-    return bits;
+static uint32_t low_bits(uint32_t number, unsigned bits) {
+    return number & ((1u << bits) - 1);
 }
 
-static unsigned branch_of(uint32_t outer_slot) {
-    unsigned index = 0;
-    for (unsigned i = 1; i < BRANCHES; i++) index += outer_slot >= branches[i].first;
-    return index;
+static unsigned far_word(Shape shape) {
+    return shape.inline_slots + shape.near_leaves;
 }
 
-/* The index to take in the table at `level`, for a slot counted from the branch's first. */
-static uint32_t index_at(const Branch *branch, unsigned level, uint32_t slot) {
-    return slot >> bits_from(branch, level + 1) & ((1u << branch->bits[level]) - 1);
+/* Only words that no slot has reached yet are given up, and those are 0 in every context. So the
+ * earlier contexts, and the code that counts in them, fit the new shape too. */
+static void trim(Function *function) {
+    Shape *shape = &function->shape;
+    size_t slots = function->slots.count;
+    if (slots < shape->inline_slots) shape->inline_slots = (uint8_t)slots;
+    size_t leaves = ((slots - shape->inline_slots) >> shape->leaf_bits) + 2;
+    if (leaves < shape->near_leaves) shape->near_leaves = (uint8_t)leaves;
+}
+
+size_t counters_reserve(Function *function) {
+    if (function->contexts_made < TRIMMED_AT && ++function->contexts_made == TRIMMED_AT)
+        trim(function);
+    return far_word(function->shape) + 1;
+}
+
+static const Branch *branch_of(uint32_t far_leaf) {
+    const Branch *branch = branches;
+    while (branch + 1 < branches + COUNT_OF(branches) && far_leaf >= branch[1].first) branch++;
+    return branch;
 }
 
 SlotPath slot_path(const Function *function, uint32_t slot) {
-    slot -= function->inline_slots;
-    const Branch *branch = &branches[branch_of(slot)];
-    SlotPath path = {.length = branch->depth + 1, .indexes = {(uint16_t)(branch - branches)}};
-    for (unsigned level = 0; level < branch->depth; level++)
-        path.indexes[level + 1] = (uint16_t)index_at(branch, level, slot - branch->first);
+    Shape shape = function->shape;
+    if (slot < shape.inline_slots) return (SlotPath){0, {(uint16_t)slot}};
+    slot -= shape.inline_slots;
+    uint32_t leaf = slot >> shape.leaf_bits;
+    SlotPath path = {1, {(uint16_t)(shape.inline_slots + leaf)}};
+    if (leaf >= shape.near_leaves) {
+        const Branch *branch = branch_of(leaf -= shape.near_leaves);
+        path = (SlotPath){2, {(uint16_t)far_word(shape), (uint16_t)(branch - branches)}};
+        for (unsigned below = branch->tables; below-- > 0;)
+            path.indexes[path.hops++] =
+                (uint16_t)low_bits((leaf - branch->first) >> below * branch->bits, branch->bits);
+    }
+    path.indexes[path.hops] = (uint16_t)low_bits(slot, shape.leaf_bits);
     return path;
 }
 
-/* Makes a missing table only if given a tree. */
-static uint64_t *descend(Tree *tree, uint64_t *link, size_t words) {
-    if (!*link && tree)
-        *link = (uintptr_t)tree_take(tree, words * sizeof *link) - (uintptr_t)nowhere;
-    return *link ? follow(*link) : NULL;
+/* Makes what is missing only if given a tree. */
+static uint64_t *descend(Tree *tree, uint64_t *word, unsigned bits, uint32_t index) {
+    if (word && !*word && tree)
+        *word = (uintptr_t)tree_take(tree, sizeof *word << bits) - (uintptr_t)nowhere;
+    return word && *word ? follow(*word) + index : NULL;
 }
 
-static uint64_t *walk(Tree *tree, Context *context, uint32_t slot) {
-    if (slot < context->function->inline_slots) return &context->slots[slot];
-    slot -= context->function->inline_slots;
-    const Branch *branch = &branches[branch_of(slot)];
-    uint64_t *word = descend(tree, &context->leaves, BRANCHES);
-    if (word) word += branch - branches;
-    for (unsigned level = 0; word && level < branch->depth; level++) {
-        word = descend(tree, word, 1u << branch->bits[level]);
-        if (word) word += index_at(branch, level, slot - branch->first);
-    }
-    return word;
+static uint64_t *walk_far(Tree *tree, Context *context, uint32_t slot) {
+    SlotPath path = slot_path(context->function, slot);
+    uint64_t *word = descend(tree, &context->slots[path.indexes[0]], FAR_BITS, path.indexes[1]);
+    for (unsigned hop = 2; hop < path.hops; hop++)
+        word = descend(tree, word, branches[path.indexes[1]].bits, path.indexes[hop]);
+    return descend(tree, word, context->function->shape.leaf_bits, path.indexes[path.hops]);
+}
+
+static inline uint64_t *walk(Tree *tree, Context *context, uint32_t slot) {
+    Shape shape = context->function->shape;
+    if (slot < shape.inline_slots) return &context->slots[slot];
+    uint32_t outer = slot - shape.inline_slots, leaf = outer >> shape.leaf_bits;
+    if (leaf >= shape.near_leaves) return walk_far(tree, context, slot);
+    return descend(tree, &context->slots[shape.inline_slots + leaf], shape.leaf_bits,
+                   low_bits(outer, shape.leaf_bits));
 }
 
 void counter_clear_nowhere(const Function *function, uint32_t slot) {
-    nowhere[(slot - function->inline_slots) % (1u << LEAF_BITS)] = 0;
+    nowhere[low_bits(slot - function->shape.inline_slots, function->shape.leaf_bits)] = 0;
 }
 
 uint64_t *counter_find(Context *context, uint32_t slot) {
@@ -83,39 +109,76 @@ uint64_t *counter_make(Tree *tree, Context *context, uint32_t slot) {
     return walk(tree, context, slot);
 }
 
-typedef struct Visit {
-    CounterVisitor *visit;
-    void *state;
-    uint32_t slot_count;
-} Visit;
-
-static void visit_words(const Visit *visit, uint32_t first, uint64_t *words, uint32_t count) {
-    uint32_t left = visit->slot_count - first;
-    visit->visit(visit->state, first, words, count < left ? count : left);
-}
-
-static void visit_table(const Visit *visit, const Branch *branch, unsigned level, uint32_t first,
-                        uint64_t *table) {
-    uint32_t size = 1u << branch->bits[level];
-    if (level + 1 == branch->depth) {
-        visit_words(visit, first, table, size);
-        return;
+/* With no branch on a word's value, which no processor could predict. It writes one item too many.
+ */
+static UsedSlot *list_words(UsedSlot *next, uint64_t *words, uint32_t first, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        *next = (UsedSlot){words + i, first + i};
+        next += words[i] != 0;
     }
-    uint32_t step = 1u << bits_from(branch, level + 1);
-    for (uint32_t i = 0; i < size; i++)
-        if (table[i]) visit_table(visit, branch, level + 1, first + i * step, follow(table[i]));
+    return next;
 }
 
-void counters_visit(Context *context, CounterVisitor *visitor, void *state) {
-    const Function *function = context->function;
-    if (!function || !function->slots.count) return;
-    Visit visit = {visitor, state, (uint32_t)function->slots.count};
-    visit_words(&visit, 0, context->slots, function->inline_slots);
-    if (!context->leaves) return;
+static UsedSlot *list_leaf(UsedSlot *next, Shape shape, uint32_t leaf, uint64_t word) {
+    return list_words(next, follow(word), shape.inline_slots + (leaf << shape.leaf_bits),
+                      1u << shape.leaf_bits);
+}
 
-    const uint64_t *table = follow(context->leaves);
-    for (unsigned i = 0; i < BRANCHES; i++)
+static UsedSlot *list_branch(UsedSlot *next, Shape shape, uint32_t leaf, uint64_t word,
+                             unsigned tables, unsigned bits) {
+    if (!tables--) return list_leaf(next, shape, leaf, word);
+    const uint64_t *table = follow(word);
+    for (uint32_t i = 0; i < 1u << bits; i++)
         if (table[i])
-            visit_table(&visit, &branches[i], 0, function->inline_slots + branches[i].first,
-                        follow(table[i]));
+            next = list_branch(next, shape, leaf + (i << tables * bits), table[i], tables, bits);
+    return next;
+}
+
+void counters_list(Context *context, UsedSlots *used) {
+    const Function *function = context->function;
+    used->count = 0;
+    if (!function) return;
+    while (used->capacity <= function->slots.count)
+        used->items = list_grow(used->items, &used->capacity, sizeof *used->items);
+
+    Shape shape = function->shape;
+    UsedSlot *next = list_words(used->items, context->slots, 0, shape.inline_slots);
+    const uint64_t *near = context->slots + shape.inline_slots;
+    for (uint32_t leaf = 0; leaf < shape.near_leaves; leaf++)
+        if (near[leaf]) next = list_leaf(next, shape, leaf, near[leaf]);
+    uint64_t far = near[shape.near_leaves];
+    for (unsigned i = 0; far && i < COUNT_OF(branches); i++)
+        if (follow(far)[i])
+            next = list_branch(next, shape, shape.near_leaves + branches[i].first, follow(far)[i],
+                               branches[i].tables, branches[i].bits);
+    used->count = (size_t)(next - used->items);
+}
+
+/* Each stage reads what the one before it fetched. */
+enum { CONTEXT_AHEAD = 24, FUNCTION_AHEAD = 16, LEAVES_AHEAD = 10, FAR_AHEAD = 4, CACHE_LINE = 64 };
+
+static void fetch_targets(const uint64_t *words, unsigned count) {
+    for (unsigned i = 0; i < count; i++) {
+        __builtin_prefetch(follow(words[i]));
+        __builtin_prefetch(follow(words[i]) + CACHE_LINE / sizeof *words - 1);
+    }
+}
+
+void counters_fetch_ahead(const Tree *tree, size_t index) {
+    if (index + CONTEXT_AHEAD >= tree->contexts.count) return;
+    Context *const *here = tree->contexts.items + index;
+    for (size_t line = 0; line < 3; line++)
+        __builtin_prefetch((const char *)here[CONTEXT_AHEAD] + line * CACHE_LINE);
+    __builtin_prefetch(here[FUNCTION_AHEAD]->function);
+    __builtin_prefetch(here[FUNCTION_AHEAD]->parent);
+    __builtin_prefetch(here[FUNCTION_AHEAD]->site);
+
+    const Context *context = here[LEAVES_AHEAD];
+    if (context->function) {
+        Shape shape = context->function->shape;
+        fetch_targets(context->slots + shape.inline_slots, shape.near_leaves + 1u);
+    }
+    context = here[FAR_AHEAD];
+    uint64_t far = context->function ? context->slots[far_word(context->function->shape)] : 0;
+    if (far) fetch_targets(follow(far), COUNT_OF(branches));
 }

@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where a context keeps its slots. The first lie in the context. The rest lie in small leaves, made
- * when first used, at the end of a short chain of tables that starts at `leaves`.
+/* Where a context keeps its slots. Most contexts run few of their function's blocks, so only the
+ * first slots lie in the context. The rest lie in leaves, each made when it is first used:
  *
- * Each link in a chain is stored as its distance from `nowhere`, a block of zeroes. So a link that
- * is not made yet leads to more zeroes, and generated code follows a whole chain with one check at
- * its end. */
+ *     context: | inline slots | a word for each near leaf | far |
+ *                                  |                         |
+ *                                  leaf                      table -> leaf
+ *                                                                  -> table -> ... leaf
+ *
+ * The sizes are the function's Shape. Each word that leads on is stored as its distance from
+ * `nowhere`, a block of zeroes. So one that is not made yet leads to more zeroes, and generated
+ * code follows a whole chain with one check at its end. */
 #ifndef FLAMEGRIND_COUNTERS_H
 #define FLAMEGRIND_COUNTERS_H
 
@@ -14,14 +19,17 @@ extern uint64_t nowhere[256];
 
 enum { LONGEST_SLOT_PATH = 5 };
 
-/* The index to take in each table of a chain. The last is the slot's index in its leaf. */
+/* The index to take among the context's words, then in each table, and last in the leaf. */
 typedef struct SlotPath {
-    unsigned length;
-    uint16_t indexes[LONGEST_SLOT_PATH];
+    unsigned hops;
+    uint16_t indexes[1 + LONGEST_SLOT_PATH];
 } SlotPath;
 
-/* For a slot that is not inline. */
+/* It never changes for a slot that exists. */
 SlotPath slot_path(const Function *function, uint32_t slot);
+
+/* How many words the function's next context needs. */
+size_t counters_reserve(Function *function);
 
 /* Undoes a count that generated code made for this slot in `nowhere`. */
 void counter_clear_nowhere(const Function *function, uint32_t slot);
@@ -31,8 +39,18 @@ uint64_t *counter_find(Context *context, uint32_t slot);
 /* Makes the leaf if need be, whatever the budget. */
 uint64_t *counter_make(Tree *tree, Context *context, uint32_t slot);
 
-/* Visits the slots that have memory, in rising order, some at a time. */
-typedef void CounterVisitor(void *state, uint32_t first, uint64_t *words, uint32_t count);
-void counters_visit(Context *context, CounterVisitor *visit, void *state);
+typedef struct UsedSlot {
+    uint64_t *word;
+    uint32_t slot;
+} UsedSlot;
+
+typedef LIST(UsedSlot) UsedSlots;
+
+/* Replaces the list with the context's slots that are not 0, in rising order. */
+void counters_list(Context *context, UsedSlots *used);
+
+/* For a pass over a large tree, which would otherwise spend most of its time waiting for memory: at
+ * the context with this index, starts to fetch the counters of those that come a little later. */
+void counters_fetch_ahead(const Tree *tree, size_t index);
 
 #endif

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/edge.h"
 
+#include "track/scope.h"
+
 Edge no_edge;
 uint64_t edge_cache[1 << EDGE_CACHE_BITS];
 
@@ -21,20 +23,43 @@ void edge_cache_remove(const Edge *edge) {
         edge_cache[cache_index(edge->key, edge->target)] = 0;
 }
 
-static uint64_t callee_key(const Function *callee, How how) {
-    return (uint64_t)callee->number << 8 | how;
+static uint32_t edge_hash(uint64_t key, const Function *callee) {
+    return (uint32_t)hash_mix(key, (uintptr_t)callee);
 }
 
-Edge *edge_find(Tree *tree, Context *from, Site *site, const Function *callee, How how) {
-    return table_get(&tree->edge_table, edge_key(from, site), callee_key(callee, how));
+static IndexEntry *find_entry(Tree *tree, uint64_t key, const Function *callee, How how,
+                              bool is_diversion) {
+    uint32_t hash = edge_hash(key, callee);
+    for (IndexEntry *entry = NULL; (entry = index_next(&tree->edge_index, hash, entry));) {
+        const Edge *edge = tree->edges.items[entry->item - 1];
+        if (edge->key == key && edge->how == how && edge->is_diversion == is_diversion &&
+            edge->to->function == callee)
+            return entry;
+    }
+    return NULL;
 }
 
-Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how) {
-    Edge *edge = tree_take(tree, sizeof *edge);
-    *edge = (Edge){
-        .key = edge_key(from, site), .to = to, .from = from, .site = site, .how = (uint8_t)how};
-    *LIST_ADD(tree->edges) = edge;
-    table_put(&tree->edge_table, edge->key, callee_key(to->function, how), edge);
+Edge *edge_find(Tree *tree, Context *from, Site *site, const Function *callee, How how,
+                bool is_diversion) {
+    const IndexEntry *entry = find_entry(tree, edge_key(from, site), callee, how, is_diversion);
+    return entry ? tree->edges.items[entry->item - 1] : NULL;
+}
+
+Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how, bool is_diversion) {
+    Edge *edge = *LIST_ADD(tree->edges) = tree_take(tree, sizeof *edge);
+    *edge = (Edge){.key = edge_key(from, site),
+                   .to = to,
+                   .from = from,
+                   .site = site,
+                   .how = (uint8_t)how,
+                   .is_diversion = is_diversion};
+    scope_add(tree, scope_of(tree, from), MEMBER_EDGE, tree->edges.count - 1);
+    IndexEntry entry = {edge_hash(edge->key, to->function), (uint32_t)tree->edges.count};
+    IndexEntry *earlier = find_entry(tree, edge->key, to->function, how, is_diversion);
+    if (earlier)
+        *earlier = entry;
+    else
+        index_insert(&tree->edge_index, entry);
     return edge;
 }
 

@@ -13,7 +13,11 @@ typedef struct Edge {
     uint64_t count;
     Context *from;
     Site *site;
+    uint16_t heat, review_at; /* see Call and Outcome; it is not cached until it is final */
     uint8_t how;
+    /* It counts the calls that a link's site made on probation, while the link stayed 0. The site's
+     * blocks count those too. */
+    bool is_diversion;
 } Edge;
 
 /* Distinct for each context and site. Generated code adds the two parts. The high bits keep keys
@@ -25,9 +29,11 @@ static inline uint64_t edge_key(const Context *from, const Site *site) {
     return (uintptr_t)from + site_key(site);
 }
 
-/* The edge for these calls: NULL if there is none yet, until edge_add makes it. */
-Edge *edge_find(Tree *tree, Context *from, Site *site, const Function *callee, How how);
-Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how);
+/* The edge for these calls: NULL if there is none yet, until edge_add makes it. A later one
+ * hides an earlier, which keeps its count. */
+Edge *edge_find(Tree *tree, Context *from, Site *site, const Function *callee, How how,
+                bool is_diversion);
+Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how, bool is_diversion);
 
 /* Generated code looks edges up here. An entry is the distance from `no_edge`, which matches
  * nothing, so the cache starts empty and costs no memory until it is used. */

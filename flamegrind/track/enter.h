@@ -5,13 +5,18 @@
 
 #include "track/edge.h"
 
-/* The context that `from` reaches by entering `callee` at `site`, which may be NULL. The same
- * question always gets the same answer. With HOW_GOING_ON, control jumped into the middle of
- * `callee`, which may be no call at all. */
+/* The context that `from` reaches by entering `callee` at `site`, which may be NULL. It counts no
+ * call. With HOW_GOING_ON, control jumped into the middle of `callee`, which may be no call at all.
+ * The answer changes only when a call ends its probation: see allowance.h. */
 Context *context_enter(Tree *tree, Context *from, Site *site, Function *callee, How how);
 
-/* The same, as the edge that counts such calls. Past the budget, its `from` may be a stand-in. */
-Edge *context_edge(Tree *tree, Context *from, Site *site, Function *callee, How how);
+/* The same for a site that is bound to its callee, and whose blocks have counted `calls` more. */
+Context *context_link(Tree *tree, Context *from, Site *site, uint64_t calls);
+
+/* The same, as an edge, which counts `calls` more. Past the budget, its `from` may be a stand-in.
+ */
+Edge *context_edge(Tree *tree, Context *from, Site *site, Function *callee, How how,
+                   uint64_t calls);
 
 /* The context under `parent` that matches `model`, which hangs elsewhere and is no region. */
 Context *context_like(Tree *tree, Context *parent, const Context *model);

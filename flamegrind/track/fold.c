@@ -1,23 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/fold.h"
 
+#include "track/allowance.h"
 #include "track/budget.h"
 #include "track/group.h"
 #include "track/shorten.h"
 
-enum {
-    /* Exact contexts that each entry into a recursion may have, whatever its group has used. */
-    ENTRY_ALLOWANCE = 32,
-    /* Beyond that, what a group may have in one tree. */
-    GROUP_CAP_PER_FUNCTION = 128,
-    LEAST_GROUP_CAP = 4096,
-    MOST_GROUP_CAP = 65536,
-    /* A threaded interpreter is a loop: its order of handlers is worth little. */
-    TAIL_CAP = 512,
-    /* How deep a recursion's frames go in one stack. Large groups get more. */
-    DEEPEST_RECURSION = 40,
-    SMALL_GROUP = 64,
-};
+/* How deep a recursion's frames go in one stack. Large groups get more. */
+enum { DEEPEST_RECURSION = 40 };
 
 /* A stack within one recursion, as it would be after one more call. Two are interchangeable if they
  * hold the same call sites in the same order of latest use: then every line and function is on both
@@ -68,45 +58,31 @@ static Recursion describe_recursion(Context *from, const Site *site, Function *c
     return recursion;
 }
 
-/* Takes one exact context from what the recursion may have. */
-static bool take_allowance(Tree *tree, const Recursion *recursion, Function *group, How how) {
-    unsigned deepest =
-        DEEPEST_RECURSION + (group->group_size > SMALL_GROUP ? group->group_size : 0);
-    if (recursion->depth >= deepest && recursion->repeats_site && !recursion->repeats_cycle)
-        return false;
-    if (recursion->entry->recursive_members < ENTRY_ALLOWANCE) {
-        recursion->entry->recursive_members++;
-        return true;
-    }
-
-    size_t *used = table_get(&tree->states, (uintptr_t)group, STATE_GROUP_USE);
-    if (!used) {
-        used = tree_take(tree, sizeof *used);
-        table_put(&tree->states, (uintptr_t)group, STATE_GROUP_USE, used);
-    }
-    size_t cap = (size_t)GROUP_CAP_PER_FUNCTION * group->group_size;
-    if (cap < LEAST_GROUP_CAP) cap = LEAST_GROUP_CAP;
-    if (cap > MOST_GROUP_CAP) cap = MOST_GROUP_CAP;
-    bool is_tail_chain =
-        how == HOW_TAIL && !recursion->has_calls && group->group_size <= SMALL_GROUP;
-    if (*used >= (is_tail_chain ? TAIL_CAP : cap)) return false;
-    ++*used;
-    return true;
+static bool is_too_deep(const Recursion *recursion, const Function *group) {
+    unsigned deepest = DEEPEST_RECURSION + (group_is_large(group) ? group->group_size : 0);
+    return recursion->depth >= deepest && recursion->repeats_site && !recursion->repeats_cycle;
 }
 
-Context *enter_recursion(Tree *tree, Context *from, Site *site, Function *callee, How how) {
-    if (from->is_shortened) return enter_shortened(tree, from, callee);
-    Recursion recursion = describe_recursion(from, site, callee);
-    Function *group = group_leader(callee);
-    bool is_exact = !recursion.entry->is_shortened;
+Outcome enter_recursion(Tree *tree, Call call) {
+    Context *from = call.from;
+    if (from->is_shortened) return (Outcome){enter_shortened(tree, from, call.callee), 0};
+    Recursion recursion = describe_recursion(from, call.site, call.callee);
     Context *known = tree_state(tree, recursion.entry, recursion.state);
-    if (known) return known;
-    if (!budget_allows_contexts()) return context_past_budget(tree, callee, from->is_muted);
-    if (is_exact && take_allowance(tree, &recursion, group, how)) {
-        Context *child = context_new(tree, from, callee, site, how);
-        return tree_keep_state(tree, recursion.entry, recursion.state, child);
+    if (known) return (Outcome){known, 0};
+    if (!budget_allows_contexts())
+        return (Outcome){context_past_budget(tree, call.callee, from->is_muted), 0};
+
+    Function *group = group_leader(call.callee);
+    uint32_t price = NOT_FOR_SALE;
+    if (!recursion.entry->is_shortened && !is_too_deep(&recursion, group))
+        price = allowance_price(tree, recursion.entry, from,
+                                call.how == HOW_TAIL && !recursion.has_calls);
+    if (price != NOT_FOR_SALE && call.heat >= price) {
+        Context *child = context_new(tree, from, call.callee, call.site, call.how);
+        allowance_spend(tree, recursion.entry, child, price);
+        return (Outcome){tree_keep_state(tree, recursion.entry, recursion.state, child), 0};
     }
-    bool keeps_sets = group_keeps_sets(group);
-    return enter_shortened(
-        tree, shorten(tree, recursion.entry, keeps_sets ? from : recursion.entry), callee);
+    Context *caller =
+        shorten(tree, recursion.entry, group_keeps_sets(group) ? from : recursion.entry);
+    return (Outcome){enter_shortened(tree, caller, call.callee), price == NOT_FOR_SALE ? 0 : price};
 }

@@ -5,54 +5,51 @@
 #include "track/enter.h"
 #include "track/region_frame.h"
 
-static Context *make_twin(Graft *graft, const Context *context) {
-    const Context *parent = context->parent;
-    if (context->how != HOW_GOING_ON)
-        return context_like(graft->into, graft_context(graft, parent), context);
-    return context_in_region(graft->into, graft_context(graft, parent->parent), parent->region,
-                             parent->is_muted != parent->parent->is_muted);
+static Context *twin_of(const Graft *graft, const Context *context) {
+    return context->parent ? table_get(&graft->twins, (uintptr_t)context, 0)
+                           : tree_root(graft->into);
 }
 
 Context *graft_context(Graft *graft, const Context *context) {
-    if (!context->parent) return tree_root(graft->into);
-    Context *twin = table_get(&graft->twins, (uintptr_t)context, 0);
-    if (!twin) {
-        twin = make_twin(graft, context);
-        table_put(&graft->twins, (uintptr_t)context, 0, twin);
+    static LIST(const Context *) missing;
+    Context *twin;
+    for (; !(twin = twin_of(graft, context)); context = context_outside(context))
+        *LIST_ADD(missing) = context;
+    while (missing.count) {
+        const Context *model = missing.items[--missing.count], *parent = model->parent;
+        if (model->how == HOW_GOING_ON)
+            twin = context_in_region(graft->into, twin, parent->region,
+                                     parent->is_muted != parent->parent->is_muted);
+        else
+            twin = context_like(graft->into, twin, model);
+        table_put(&graft->twins, (uintptr_t)model, 0, twin);
     }
     return twin;
 }
 
-typedef struct Transplant {
-    Tree *into;
-    Context *twin;
-} Transplant;
-
-static void add_counters(void *state, uint32_t first, uint64_t *words, uint32_t count) {
-    const Transplant *transplant = state;
-    for (uint32_t i = 0; i < count; i++) {
-        const Slot *slot = &transplant->twin->function->slots.items[first + i];
-        if (!words[i] || slot->kind == SLOT_LINK) continue;
-        Context *twin = context_for_counter(transplant->into, transplant->twin, first + i);
-        *counter_make(transplant->into, twin, first + i) += words[i];
-        if (slot->site)
-            context_enter(transplant->into, twin, slot->site, slot->site->callee, slot->site->how);
+static void add_counters(Tree *into, Context *twin, Context *context) {
+    static UsedSlots used;
+    counters_list(context, &used);
+    for (const UsedSlot *it = used.items; it < used.items + used.count; it++) {
+        const Slot *slot = &context->function->slots.items[it->slot];
+        if (slot->kind == SLOT_LINK) continue;
+        Context *counting = context_for_counter(into, twin, it->slot);
+        *counter_make(into, counting, it->slot) += *it->word;
+        if (slot->site) context_link(into, counting, slot->site, *it->word);
     }
 }
 
 void graft_costs(Graft *graft, const Tree *from) {
+    graft->into->has_grafted_costs = true;
     for (size_t i = 0; i < from->contexts.count; i++) {
         Context *context = from->contexts.items[i];
-        if (!context->function) continue;
-        Transplant transplant = {graft->into, graft_context(graft, context)};
-        counters_visit(context, add_counters, &transplant);
+        if (context->function) add_counters(graft->into, graft_context(graft, context), context);
     }
     for (size_t i = 0; i < from->edges.count; i++) {
         const Edge *edge = from->edges.items[i];
-        if (!edge->count) continue;
+        if (!edge->count || edge->is_diversion) continue;
         Context *caller = graft_context(graft, edge->from);
-        context_edge(graft->into, caller, edge->site, edge->to->function, edge->how)->count +=
-            edge->count;
+        context_edge(graft->into, caller, edge->site, edge->to->function, edge->how, edge->count);
     }
     for (size_t i = 0; i < from->charges.count; i++) {
         const Charge *charge = from->charges.items[i];

@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/group.h"
 
-Function *group_leader(Function *function) {
-    while (function->group != function) function = function->group = function->group->group;
-    return function;
-}
+#include "track/ancestry.h"
 
 static void join_groups(Function *one, Function *other) {
     one = group_leader(one);
@@ -16,11 +13,13 @@ static void join_groups(Function *one, Function *other) {
     Function *smaller = larger == one ? other : one;
     smaller->group = larger;
     larger->group_size += smaller->group_size;
+    larger->group_marks += smaller->group_marks;
 }
 
 bool group_find_recursion(Context *from, Function *callee, How how) {
     if (!callee->has_callees) return false;
     Function *group = group_leader(callee);
+    if (!ancestry_has_group(from, group)) return false;
     Context *earlier = from;
     for (; !earlier->function || group_leader(earlier->function) != group;
          earlier = earlier->parent)

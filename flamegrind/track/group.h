@@ -6,7 +6,14 @@
 
 #include "track/context.h"
 
-Function *group_leader(Function *function);
+static inline Function *group_leader(Function *function) {
+    while (function->group != function) function = function->group = function->group->group;
+    return function;
+}
+
+static inline bool group_is_large(const Function *leader) {
+    return leader->group_size > 64;
+}
 
 /* Whether entering `callee` from `from` recurs, as its group is on the stack already. If so, every
  * function since then joins that group. */

@@ -12,13 +12,11 @@ typedef struct Region {
     uint64_t count, total, least, most, ticks; /* since the last regions_zero */
     uint64_t elapsed;                          /* instructions, never zeroed */
     bool had_unmatched_end, was_left_open;
+    bool has_news; /* since the last regions_zero */
 } Region;
 
 typedef struct RegionRun {
-    Region *region;
-    uint64_t clock, ticks;                 /* at its beginning */
-    uint64_t counted_clock, counted_ticks; /* up to which the region's totals have it */
-    bool is_outermost;                     /* of this region's runs in this thread */
+    uint64_t clock, ticks; /* at its beginning */
 } RegionRun;
 
 typedef LIST(Region *) RegionList;
@@ -36,6 +34,8 @@ void regions_toggle_collection(Thread *thread);
 void regions_apply(Thread *thread);
 /* Ends what the thread left open, and notes that it did. */
 void regions_close_all(Thread *thread);
+
+void regions_release(Thread *thread);
 
 /* Adds the open runs so far to the totals, before these are written. */
 void regions_catch_up(void);

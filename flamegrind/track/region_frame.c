@@ -9,8 +9,7 @@ Context *context_in_region(Tree *tree, Context *from, struct Region *region, boo
     if (inside) return inside;
     if (!flips && !budget_allows_contexts())
         return context_past_budget(tree, from->function, from->is_muted);
-    Context *node = context_new(tree, from, NULL, NULL, HOW_REGION);
-    node->region = region;
+    Context *node = context_new_region(tree, from, region);
     node->is_muted ^= flips;
     inside = context_new(tree, node, from->function, NULL, HOW_GOING_ON);
     return tree_keep_state(tree, from, (uintptr_t)region, inside);

@@ -9,4 +9,9 @@
 /* `from`'s function, going on inside a region. A region that flips turns collection on or off. */
 Context *context_in_region(Tree *tree, Context *from, struct Region *region, bool flips);
 
+/* The context that this one was entered from, skipping a region's own frame. */
+static inline Context *context_outside(const Context *context) {
+    return context->how == HOW_GOING_ON ? context->parent->parent : context->parent;
+}
+
 #endif

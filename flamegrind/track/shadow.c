@@ -77,12 +77,17 @@ Address jump_key(const Function *from, Address target) {
     return target - function_start(from) < from->size ? function_start(from) : target;
 }
 
+/* Counts nothing. */
+static Context *reach(Thread *thread, Site *site, Function *callee, How how) {
+    return context_enter(thread->tree, thread->registers.context, site, callee, how);
+}
+
 static Context *enter(Thread *thread, Site *site, Place to, How how, bool computed) {
     Context *from = thread->registers.context;
-    if (!computed) return context_enter(thread->tree, from, site, to.function, how);
-    Edge *edge = context_edge(thread->tree, from, site, to.function, how);
-    edge->count++;
-    if (site && edge->from == from && !(edge->to->function->triggers & NEEDS_WATCHING))
+    if (!computed) return context_link(thread->tree, from, site, 1);
+    Edge *edge = context_edge(thread->tree, from, site, to.function, how, 1);
+    if (site && edge->from == from && !edge->review_at &&
+        !(edge->to->function->triggers & NEEDS_WATCHING))
         edge_cache_put(edge, how == HOW_CALL ? to.ip : jump_key(site->function, to.ip));
     return edge->to;
 }
@@ -99,8 +104,7 @@ static void jump(Thread *thread, Site *site, Place to, bool computed) {
 static void start_stack(Thread *thread, Context *caller, Site *site, Place at, How how) {
     shadow_resume(thread, stack_new(thread->tree, at.sp + BASE_SLACK));
     timeline_enter_stack(thread);
-    Edge *edge = context_edge(thread->tree, caller, site, at.function, how);
-    edge->count += at.is_entry;
+    Edge *edge = context_edge(thread->tree, caller, site, at.function, how, at.is_entry);
     /* Only a function that was entered has a return address, though nobody knows it. */
     thread->registers.context = at.is_entry ? caller : edge->to;
     if (at.is_entry) push(thread, edge->to, at.sp, FRAME_WATCHED);
@@ -115,10 +119,9 @@ static void start_unwound_stack(Thread *thread, Place at) {
     start_stack(thread, tree_root(thread->tree), NULL, outermost, HOW_UNKNOWN);
     while (count--) {
         const Caller *caller = &callers[count];
-        Place callee = {.function = count ? caller[-1].function : at.function};
+        Function *callee = count ? caller[-1].function : at.function;
         Site *site = site_at(caller->function, caller->offset);
-        push(thread, enter(thread, site, callee, HOW_CALL, false), caller->sp,
-             caller->return_address);
+        push(thread, reach(thread, site, callee, HOW_CALL), caller->sp, caller->return_address);
     }
 }
 
@@ -160,7 +163,7 @@ static void land_in_frame(Thread *thread, Place at, Frame *top) {
         /* With no site it is not cached: the next jump from there may leave frames. */
         jump(thread, NULL, at, true);
     } else if (context->function != at.function) {
-        thread->registers.context = enter(thread, NULL, at, HOW_UNKNOWN, false);
+        thread->registers.context = reach(thread, NULL, at.function, HOW_UNKNOWN);
     }
 }
 
@@ -181,17 +184,21 @@ static void land(Thread *thread, Place at, Arrival arrival) {
 }
 
 void shadow_call(Thread *thread, Site *site, Place to, Address return_address, bool computed) {
+    /* A call to a label in the same function pushes a frame, but is no new activation. */
+    bool is_local = to.function == site->function && !to.is_entry;
+    bool is_counted = thread->stack->is_unsettled && !computed;
     if (thread->stack->is_unsettled) {
         /* The block that counted this call ran in the old context. */
-        if (!computed) enter(thread, site, to, HOW_CALL, false);
+        if (is_counted && !is_local) enter(thread, site, to, HOW_CALL, false);
         Place caller = {.function = site->function, .sp = cpu_caller_sp(to.sp)};
         land(thread, caller, BY_CALL);
     }
     Context *before = thread->registers.context;
-    /* A call to a label in the same function pushes a frame, but is no new activation. */
-    bool is_local = to.function == site->function && !to.is_entry;
-    push(thread, is_local ? before : enter(thread, site, to, HOW_CALL, computed), to.sp,
-         return_address);
+    Context *callee = before;
+    if (!is_local)
+        callee = is_counted ? reach(thread, site, to.function, HOW_CALL)
+                            : enter(thread, site, to, HOW_CALL, computed);
+    push(thread, callee, to.sp, return_address);
     notice_entry(thread, before);
 }
 

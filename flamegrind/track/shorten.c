@@ -67,7 +67,9 @@ Context *enter_shortened(Tree *tree, Context *from, Function *callee) {
 }
 
 Context *shorten(Tree *tree, Context *entry, Context *context) {
-    if (context == entry)
-        return entry->is_shortened ? entry : gap_under(tree, entry, entry->is_muted);
-    return enter_shortened(tree, shorten(tree, entry, context->parent), context->function);
+    static LIST(Function *) inside;
+    for (; context != entry; context = context->parent) *LIST_ADD(inside) = context->function;
+    Context *stand_in = entry->is_shortened ? entry : gap_under(tree, entry, entry->is_muted);
+    while (inside.count) stand_in = enter_shortened(tree, stand_in, inside.items[--inside.count]);
+    return stand_in;
 }

@@ -33,7 +33,7 @@ static void release(Thread *thread) {
         if (known_threads.items[i] != thread) known_threads.items[kept++] = known_threads.items[i];
     known_threads.count = kept;
     tree_release(thread->tree);
-    LIST_RELEASE(thread->regions);
+    regions_release(thread);
     host_release(thread, sizeof *thread);
 }
 
@@ -125,6 +125,7 @@ void thread_become_only(Thread *thread) {
     tree_release(thread->tree);
     thread->tree = graft.into;
     if (thread->stack) shadow_resume(thread, thread->stack);
+    regions_apply(thread);
     while (known_threads.count > 1) release(known_threads.items[known_threads.items[0] == thread]);
     thread->number = threads_started = 1;
     finished_apart = named_groups = 0;

@@ -29,7 +29,8 @@ typedef struct Thread {
     bool is_finished;
     const Function *entry; /* set in those that finished threads are merged into */
     char name[THREAD_NAME_SIZE];
-    LIST(struct RegionRun) regions; /* open, outermost first */
+    LIST(struct RegionUse *) regions; /* open, outermost first */
+    Table region_uses;                /* by region, open or not */
 } Thread;
 
 typedef LIST(Thread *) ThreadList;

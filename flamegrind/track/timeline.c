@@ -130,9 +130,10 @@ void timeline_turn(bool on) {
     timeline_zero();
 }
 
-void timeline_add_period(const Thread *thread, const RegionRun *run, uint64_t end_ticks) {
+void timeline_add_period(const Thread *thread, const Region *region, const RegionRun *run,
+                         uint64_t end_ticks) {
     if (!timeline.is_on) return;
-    add(thread, (Moment){.region = run->region,
+    add(thread, (Moment){.region = region,
                          .clock = run->clock / CLOCK_STEP,
                          .length = (thread->registers.clock - run->clock) / CLOCK_STEP,
                          .ticks = run->ticks,

@@ -54,7 +54,8 @@ void timeline_enter_stack(Thread *thread);
 void timeline_leave_stack(Thread *thread);
 void timeline_end_stack(Thread *thread);
 
-void timeline_add_period(const Thread *thread, const RegionRun *run, uint64_t end_ticks);
+void timeline_add_period(const Thread *thread, const Region *region, const RegionRun *run,
+                         uint64_t end_ticks);
 void timeline_add_mark(const Thread *thread, const char *name);
 void timeline_add_blocked(const Thread *thread, uint64_t start_ticks, uint64_t end_ticks);
 

@@ -119,7 +119,7 @@ static void put_cost_line(BodyWriter *writer, Position position, Cost cost) {
 }
 
 static void write_calls(BodyWriter *writer, Position position, const CallTotals *calls) {
-    for (; calls; calls = calls->next) {
+    for (; calls && calls->callee; calls = calls->next) {
         const Function *callee = calls->callee;
         LineRow entry = line_of(callee, callee->address);
         if (callee->object != writer->object) put_object(writer, "cob=", callee->object);
@@ -142,7 +142,7 @@ static void write_instruction(BodyWriter *writer, const Function *function,
     Cost cost = site ? site->self : (Cost){0};
     cost.of[EVENT_INSTRUCTIONS] += instruction->count;
     bool has_cost = cost.of[last_column(writer->dialect, &cost)] != 0;
-    if (!has_cost && !(site && site->calls)) return;
+    if (!has_cost && !(site && site->calls.callee)) return;
 
     LineRow row = line_of(function, instruction->address);
     /* An instruction with no line stays in the file it is among. */
@@ -152,13 +152,14 @@ static void write_instruction(BodyWriter *writer, const Function *function,
     }
     Position position = {instruction->address, row.line};
     if (has_cost) put_cost_line(writer, position, cost);
-    if (site) write_calls(writer, position, site->calls);
+    if (site) write_calls(writer, position, &site->calls);
 }
 
 static bool has_anything_to_show(const BodyWriter *writer, const Function *function) {
     for (size_t i = 0; i < writer->instructions.count; i++)
         if (writer->instructions.items[i].count) return true;
-    return tally_function(writer->tally, function)->sites != NULL;
+    const FunctionTotals *totals = tally_function(writer->tally, function);
+    return totals->sites || totals->siteless;
 }
 
 static void write_function(BodyWriter *writer, const Function *function) {
@@ -174,8 +175,8 @@ static void write_function(BodyWriter *writer, const Function *function) {
     writer->file = writer->function_file = entry.file;
     writer->has_last = false;
 
-    const SiteTotals *siteless = tally_function(writer->tally, function)->by_site[0];
-    if (siteless) write_calls(writer, (Position){function->address, entry.line}, siteless->calls);
+    const SiteTotals *siteless = tally_function(writer->tally, function)->siteless;
+    if (siteless) write_calls(writer, (Position){function->address, entry.line}, &siteless->calls);
     for (size_t i = 0; i < writer->instructions.count; i++)
         write_instruction(writer, function, &writer->instructions.items[i]);
 }
@@ -184,7 +185,8 @@ void write_callgrind_body(Output *out, Tally *tally, Dialect dialect) {
     BodyWriter writer = {.out = out, .tally = tally, .dialect = dialect};
     for (size_t i = 0; i < tally->functions.count; i++)
         write_function(&writer, tally->functions.items[i]);
-    if (tally_function(tally, &tally->shortened)) write_function(&writer, &tally->shortened);
+    if (tally_function(tally, &tally->shortened)->label.number)
+        write_function(&writer, &tally->shortened);
     put_char(out, '\n');
     LIST_RELEASE(writer.instructions);
 }

@@ -94,14 +94,13 @@ static void write_edge(Output *out, const Block *block) {
 
 /* An edge that was never taken is written too: its zero is a fact about the loop. */
 static void write_counters(Output *out, Tally *tally, const Function *function) {
-    FunctionTotals *totals = tally_function(tally, function);
-    totals->counters = arena_take(&tally->arena, function->slots.count * sizeof *totals->counters);
+    SlotTotals *totals = tally_function(tally, function)->slots;
     uint32_t counter = 0;
-    for (size_t i = 0; i < function->slots.count; i++) {
+    for (size_t i = 0; totals && i < function->slots.count; i++) {
         const Slot *slot = &function->slots.items[i];
-        if (slot->kind == SLOT_LINK || (!totals->counts[i] && !totals->counts[slot->block->slot]))
+        if (slot->kind == SLOT_LINK || (!totals[i].count && !totals[slot->block->slot].count))
             continue;
-        totals->counters[i] = counter++;
+        totals[i].counter = counter++;
         (slot->kind == SLOT_BLOCK ? write_block : write_edge)(out, slot->block);
     }
 }

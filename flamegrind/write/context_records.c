@@ -5,27 +5,26 @@
 #include "track/counters.h"
 #include "track/timeline.h"
 
-typedef struct CountWriter {
-    Output *out;
-    const Function *function;
-    const uint32_t *counters;
-    uint32_t next; /* the counter that a number would stand for */
-} CountWriter;
+enum { PARENT_AHEAD = 6 };
 
-static void write_counts(void *state, uint32_t first, uint64_t *words, uint32_t count) {
-    CountWriter *writer = state;
-    const Slot *slots = writer->function->slots.items + first;
-    const uint32_t *counters = writer->counters + first;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!words[i] || slots[i].kind == SLOT_LINK) continue;
-        if (counters[i] != writer->next) {
-            put_char(writer->out, ' ');
-            put_char(writer->out, '+');
-            put_number(writer->out, counters[i] - writer->next);
-        }
-        put_field(writer->out, words[i]);
-        writer->next = counters[i] + 1;
+/* Most of a large profile is these, so they are spelled with as few branches as can be. */
+static void write_counts(Output *out, const SlotTotals *slots, const UsedSlots *used) {
+    uint32_t next = 0; /* the counter that a number would stand for */
+    char *at = output_reserve(out, 0);
+    for (const UsedSlot *it = used->items; it < used->items + used->count; it++) {
+        const SlotTotals *slot = &slots[it->slot];
+        if (slot->is_link) continue;
+        at = output_move_on(out, at, 2 * (size_t)LONGEST_NUMBER);
+        uint32_t skipped = slot->counter - next;
+        at[0] = ' ';
+        at[1] = '+';
+        char *after_skip = spell_number(at + 2, skipped);
+        at += (after_skip - at) * (skipped != 0);
+        *at = ' ';
+        at = spell_number(at + 1, *it->word);
+        next = slot->counter + 1;
     }
+    output_commit(out, at);
 }
 
 static void put_site(Output *out, const Site *site) {
@@ -36,9 +35,11 @@ static void put_site(Output *out, const Site *site) {
         put_char(out, '-');
 }
 
-static void write_context(Output *out, const Tally *tally, Context *context, uint32_t up,
+static void write_context(Output *out, const Tally *tally, Context *context, uint64_t up,
                           uint64_t calls) {
-    put_text(out, context->function ? "#:c" : context->how == HOW_GAP ? "#:g" : "#:r");
+    put_char(out, '#');
+    put_char(out, ':');
+    put_char(out, context->function ? 'c' : context->how == HOW_GAP ? 'g' : 'r');
     put_field(out, up);
     if (context->how == HOW_REGION) put_field(out, context->region->number);
     if (context->function) {
@@ -48,8 +49,9 @@ static void write_context(Output *out, const Tally *tally, Context *context, uin
         put_char(out, ' ');
         put_char(out, (char)context->how);
         put_field(out, calls);
-        CountWriter writer = {out, context->function, totals->counters, 0};
-        if (!context->is_muted) counters_visit(context, write_counts, &writer);
+        static UsedSlots used;
+        counters_list(context, &used);
+        if (!context->is_muted) write_counts(out, totals->slots, &used);
     }
     put_char(out, '\n');
 }
@@ -64,10 +66,14 @@ static void write_tree(Output *out, const Tally *tally, const ThreadTotals *thre
     put_last_field(out, thread->thread->name);
 
     for (size_t i = 1; i < tree->contexts.count; i++) {
+        counters_fetch_ahead(tree, i);
+        if (i + PARENT_AHEAD < tree->contexts.count)
+            __builtin_prefetch(
+                &thread->contexts[tree->contexts.items[i + PARENT_AHEAD]->parent->index]);
         ContextTotals *totals = &thread->contexts[i];
         if (!totals->is_kept) continue;
         Context *context = tree->contexts.items[i];
-        uint32_t parent = thread->contexts[context->parent->index].number;
+        uint64_t parent = thread->contexts[context->parent->index].number;
         bool only_toggles = context->how == HOW_REGION && !context->region->name;
         totals->number = only_toggles ? parent : ++*last_number;
         if (!only_toggles)

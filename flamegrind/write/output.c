@@ -18,12 +18,27 @@ void put_escaped(Output *out, const char *text) {
     for (char spelling[LONGEST_ESCAPE]; *text; text++) put_text(out, text_escape(*text, spelling));
 }
 
-void put_digits(Output *out, uint64_t number) {
-    if (out->used + LONGEST_NUMBER > OUTPUT_BUFFER) output_flush(out);
-    size_t digits = 1;
-    for (uint64_t rest = number; rest >= 10; rest /= 10) digits++;
-    char *at = out->buffer + (out->used += digits);
-    for (; digits--; number /= 10) *--at = (char)('0' + number % 10);
+char small_numbers[SMALL_NUMBERS][4];
+
+static char *spell_digits(char *at, uint64_t number) {
+    char *end = at + 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10) end++;
+    for (char *digit = end; digit > at; number /= 10) *--digit = (char)('0' + number % 10);
+    return end;
+}
+
+char *spell_new_number(char *at, uint64_t number) {
+    if (number < SMALL_NUMBERS) {
+        char *known = small_numbers[number];
+        known[3] = (char)(spell_digits(known, number) - known);
+        return spell_digits(at, number);
+    }
+    at = spell_number(at, number / SMALL_NUMBERS);
+    unsigned rest = number % SMALL_NUMBERS;
+    *at++ = (char)('0' + rest / 100);
+    *at++ = (char)('0' + rest / 10 % 10);
+    *at++ = (char)('0' + rest % 10);
+    return at;
 }
 
 void put_signed(Output *out, int64_t number) {

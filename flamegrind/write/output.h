@@ -25,13 +25,38 @@ static inline void put_char(Output *out, char character) {
 void put_text(Output *out, const char *text);
 /* With backslashes and control characters as \xHH, so that it stays on its line. */
 void put_escaped(Output *out, const char *text);
-void put_digits(Output *out, uint64_t number);
+
+/* For spelling straight into the buffer: a place with room for `size` bytes; the same, going on
+ * from `at`; and the end of what was spelled. */
+static inline char *output_reserve(Output *out, size_t size) {
+    if (out->used + size > OUTPUT_BUFFER) output_flush(out);
+    return out->buffer + out->used;
+}
+
+static inline void output_commit(Output *out, const char *end) {
+    out->used = (size_t)(end - out->buffer);
+}
+
+static inline char *output_move_on(Output *out, char *at, size_t size) {
+    if (at + size <= out->buffer + OUTPUT_BUFFER) return at;
+    output_commit(out, at);
+    return output_reserve(out, size);
+}
+
+/* Once spelled, each has the digits of its index, and in its last byte how many they are. */
+enum { SMALL_NUMBERS = 1000 };
+extern char small_numbers[SMALL_NUMBERS][4];
+char *spell_new_number(char *at, uint64_t number);
+
+/* Needs room for LONGEST_NUMBER. Returns the end of the digits. */
+static inline char *spell_number(char *at, uint64_t number) {
+    if (number >= SMALL_NUMBERS || !small_numbers[number][3]) return spell_new_number(at, number);
+    __builtin_memcpy(at, small_numbers[number], sizeof *small_numbers);
+    return at + small_numbers[number][3];
+}
 
 static inline void put_number(Output *out, uint64_t number) {
-    if (number < 10)
-        put_char(out, (char)('0' + number));
-    else
-        put_digits(out, number);
+    output_commit(out, spell_number(output_reserve(out, LONGEST_NUMBER), number));
 }
 
 void put_signed(Output *out, int64_t number);

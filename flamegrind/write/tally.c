@@ -6,117 +6,185 @@
 #include "track/shorten.h"
 #include "track/timeline.h"
 
-static FunctionTotals *totals_of(Tally *tally, const Function *function) {
+/* A large tree lies far outside the processor's caches, so each pass asks for memory this many
+ * items before it needs it. */
+enum { AHEAD = 8, QUEUE = 16 };
+
+typedef struct Transfers {
+    const Context *from, *to;
+    const Site *site;
+    uint64_t count;
+} Transfers;
+
+typedef struct Summing {
+    Tally *tally;
+    ThreadTotals *thread;
+    UsedSlots used;
+    Transfers queue[QUEUE]; /* through links, waiting for `to` to be fetched */
+    size_t queued;
+} Summing;
+
+static SlotTotals *slot_totals(Tally *tally, const Function *function) {
     FunctionTotals *totals = tally_function(tally, function);
-    if (totals) return totals;
-    totals = arena_take(&tally->arena, sizeof *totals);
-    totals->counts = arena_take(&tally->arena, function->slots.count * sizeof(uint64_t));
-    totals->by_site = arena_take(&tally->arena, (function->site_count + 1) * sizeof(SiteTotals *));
-    return tally->by_function[function->number] = totals;
+    if (totals->slots) return totals->slots;
+    size_t count = function->slots.count;
+    totals->slots = arena_take(&tally->arena, count * sizeof *totals->slots);
+    if (function->is_stub)
+        totals->charged = arena_take(&tally->arena, count * sizeof *totals->charged);
+    for (size_t i = 0; i < count; i++) {
+        const Slot *slot = &function->slots.items[i];
+        totals->slots[i] = (SlotTotals){.link_slot = slot->site ? slot->site->link_slot : NO_SLOT,
+                                        .instructions = slot->instructions,
+                                        .is_link = slot->kind == SLOT_LINK};
+    }
+    return totals->slots;
 }
 
-static SiteTotals *site_totals(Tally *tally, Function *function, Site *site) {
-    FunctionTotals *owner = totals_of(tally, site ? site->function : function);
-    SiteTotals **known = &owner->by_site[site ? site->index : 0];
-    if (*known) return *known;
-    SiteTotals *totals = arena_take(&tally->arena, sizeof *totals);
+static SiteTotals *site_totals(Tally *tally, const Function *function, const Site *site) {
+    if (!site) {
+        SiteTotals **siteless = &tally_function(tally, function)->siteless;
+        return *siteless ? *siteless : (*siteless = arena_take(&tally->arena, sizeof **siteless));
+    }
+    SiteTotals *totals = &tally->by_site[site->number];
+    if (totals->site) return totals;
+    FunctionTotals *owner = tally_function(tally, site->function);
     *totals = (SiteTotals){.next = owner->sites, .site = site};
-    owner->sites = *known = totals;
-    if (site) function_will_run(site->function, site->offset, site->offset + 1);
-    return totals;
+    function_will_run(site->function, site->offset, site->offset + 1);
+    return owner->sites = totals;
 }
 
-static CallTotals *call_totals(Tally *tally, Function *caller, Site *site, Function *callee) {
-    SiteTotals *from = site_totals(tally, caller, site);
-    CallTotals *first = from->calls;
-    if (first && first->callee == callee) return first;
-    CallTotals *calls = first ? table_get(&tally->calls, (uintptr_t)from, (uintptr_t)callee) : NULL;
+static CallTotals *call_totals(Tally *tally, const Function *caller, const Site *site,
+                               const Function *callee) {
+    CallTotals *first = &site_totals(tally, caller, site)->calls;
+    if (!first->callee) first->callee = callee;
+    if (first->callee == callee) return first;
+    CallTotals *calls = table_get(&tally->calls, (uintptr_t)first, (uintptr_t)callee);
     if (calls) return calls;
 
     calls = arena_take(&tally->arena, sizeof *calls);
-    *calls = (CallTotals){.next = first ? first->next : NULL, .callee = callee};
-    *(first ? &first->next : &from->calls) = calls;
-    if (first) table_put(&tally->calls, (uintptr_t)from, (uintptr_t)callee, calls);
-    return calls;
+    *calls = (CallTotals){.next = first->next, .callee = callee};
+    table_put(&tally->calls, (uintptr_t)first, (uintptr_t)callee, calls);
+    return first->next = calls;
 }
 
-static void add_calls(Tally *tally, ThreadTotals *thread, const Context *from, Site *site,
-                      const Context *to, uint64_t count) {
+static void add_calls(Tally *tally, ThreadTotals *thread, Transfers calls) {
+    const Context *from = calls.from, *to = calls.to;
     if (to->is_muted) return;
-    if (to->parent == from && to->site == site) {
-        thread->contexts[to->index].calls += count;
+    if (to->parent == from && to->site == calls.site) {
+        thread->contexts[to->index].calls += calls.count;
     } else {
-        *LIST_ADD(thread->folded) = (FoldedCalls){from, to, site, count};
+        *LIST_ADD(thread->folded) = (FoldedCalls){from, to, calls.site, calls.count};
         thread->contexts[from->index].is_kept = true;
         if (from->function && !to->function->is_stub)
-            call_totals(tally, from->function, site, to->function)->count += count;
+            call_totals(tally, from->function, calls.site, to->function)->count += calls.count;
     }
     thread->contexts[to->index].is_kept = true;
 }
 
-static void add_transfers(Tally *tally, ThreadTotals *thread, const Context *from, Site *site,
-                          How how, const Context *to, uint64_t count) {
-    if (is_mere_jump(from, to, how)) return;
+static void add_transfers(Tally *tally, ThreadTotals *thread, Transfers transfers, How how) {
+    const Context *from = transfers.from;
+    if (is_mere_jump(from, transfers.to, how)) return;
     bool is_jump = how == HOW_TAIL || how == HOW_GOING_ON;
     if (is_jump && from->function->passes_through && from->parent->function &&
         !from->is_shortened) {
-        if (to == from->parent) return; /* a jump table's retpoline */
-        site = from->site;
-        from = from->parent;
+        if (transfers.to == from->parent) return; /* a jump table's retpoline */
+        transfers.site = from->site;
+        transfers.from = from->parent;
     }
-    add_calls(tally, thread, from, site, to, count);
+    add_calls(tally, thread, transfers);
+}
+
+/* Takes the oldest from the queue, to make room. With no `from`, it adds nothing. */
+static void enqueue(Summing *summing, Transfers transfers) {
+    Transfers *place = &summing->queue[summing->queued++ % QUEUE], oldest = *place;
+    *place = transfers;
+    __builtin_prefetch(transfers.to);
+    __builtin_prefetch(transfers.site);
+    const Context *soon = summing->queue[(summing->queued + QUEUE / 4) % QUEUE].to;
+    if (soon) __builtin_prefetch(&summing->thread->contexts[soon->index]);
+    if (oldest.from) add_transfers(summing->tally, summing->thread, oldest, oldest.site->how);
+}
+
+/* Of `count` calls that a site's blocks counted, those that its diversions have not accounted for.
+ */
+static uint64_t without_diverted(Tally *tally, const Context *from, const Site *site,
+                                 uint64_t count) {
+    uint64_t *diverted = table_get(&tally->diverted, (uintptr_t)from, (uintptr_t)site);
+    if (!diverted) return count;
+    uint64_t taken = *diverted < count ? *diverted : count;
+    *diverted -= taken;
+    return count - taken;
+}
+
+static void add_linked_calls(Summing *summing, Context *from, uint32_t link_slot, uint64_t count) {
+    const Site *site = from->function->slots.items[link_slot].site;
+    const uint64_t *link = counter_find(from, link_slot);
+    if (!link) {
+        /* The budget had no room for the link, so the function's stand-in has it. */
+        from =
+            context_find_past_budget(summing->thread->thread->tree, from->function, from->is_muted);
+        link = from ? counter_find(from, link_slot) : NULL;
+    }
+    if (!link || !*link) return;
+    if (from->has_diversions) count = without_diverted(summing->tally, from, site, count);
+    if (count) enqueue(summing, (Transfers){from, (const Context *)(uintptr_t)*link, site, count});
 }
 
 static bool is_charged_to_caller(const Context *context) {
     return context->function->is_stub && context->site;
 }
 
-typedef struct Summing {
-    Tally *tally;
-    ThreadTotals *thread;
-    Context *context;
-    uint64_t instructions;
-} Summing;
-
-static void add_direct_calls(const Summing *summing, Site *site, uint64_t count) {
-    Context *from = summing->context;
-    const uint64_t *link = counter_find(from, site->link_slot);
-    if (!link) {
-        /* The budget had no room for the link, so the function's stand-in has it. */
-        from =
-            context_find_past_budget(summing->thread->thread->tree, from->function, from->is_muted);
-        link = from ? counter_find(from, site->link_slot) : NULL;
-    }
-    const Context *to = link ? (const Context *)(uintptr_t)*link : NULL;
-    if (to) add_transfers(summing->tally, summing->thread, from, site, site->how, to, count);
+static void charge_to_caller(Summing *summing, const Context *stub, uint64_t instructions) {
+    uint64_t *charged = tally_function(summing->tally, stub->function)->charged;
+    for (size_t i = 0; i < summing->used.count; i++)
+        charged[summing->used.items[i].slot] += *summing->used.items[i].word;
+    site_totals(summing->tally, NULL, stub->site)->self.of[EVENT_INSTRUCTIONS] += instructions;
 }
 
-static void sum_counters(void *state, uint32_t first, uint64_t *words, uint32_t count) {
-    Summing *summing = state;
-    const Context *context = summing->context;
-    const Slot *slots = context->function->slots.items + first;
-    FunctionTotals *totals = tally_function(summing->tally, context->function);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!words[i] || slots[i].kind == SLOT_LINK) continue;
-        if (slots[i].site) add_direct_calls(summing, slots[i].site, words[i]);
-        if (context->is_muted) continue;
-        totals->counts[first + i] += words[i];
-        if (is_charged_to_caller(context)) totals->charged[first + i] += words[i];
-        summing->instructions += words[i] * slots[i].instructions;
+static void sum_context(Summing *summing, Context *context) {
+    SlotTotals *slots = slot_totals(summing->tally, context->function);
+    counters_list(context, &summing->used);
+    uint64_t instructions = 0, reported = context->is_muted ? 0 : UINT64_MAX;
+    const UsedSlot *end = summing->used.items + summing->used.count;
+    for (const UsedSlot *it = summing->used.items; it < end; it++) {
+        /* A link is summed too, which is harmless and saves a branch. */
+        SlotTotals *slot = &slots[it->slot];
+        slot->count += *it->word & reported;
+        instructions += (*it->word & reported) * slot->instructions;
+        if ((slot->link_slot != NO_SLOT) & !slot->is_link)
+            add_linked_calls(summing, context, slot->link_slot, *it->word);
     }
+    summing->thread->contexts[context->index].inclusive = instructions;
+    if (instructions && is_charged_to_caller(context))
+        charge_to_caller(summing, context, instructions);
 }
 
-static void sum_context(Tally *tally, ThreadTotals *thread, Context *context) {
-    Function *function = context->function;
-    FunctionTotals *totals = totals_of(tally, function);
-    if (function->is_stub && !totals->charged)
-        totals->charged = arena_take(&tally->arena, function->slots.count * sizeof(uint64_t));
-    Summing summing = {tally, thread, context, 0};
-    counters_visit(context, sum_counters, &summing);
-    thread->contexts[context->index].inclusive = summing.instructions;
-    if (summing.instructions && is_charged_to_caller(context))
-        site_totals(tally, context->site->function, context->site)->self.of[EVENT_INSTRUCTIONS] +=
-            summing.instructions;
+static void note_diversion(Tally *tally, const Edge *edge) {
+    /* While the link is 0, nothing else counts the site's calls. */
+    if (!*counter_find(edge->from, edge->site->link_slot)) return;
+    uint64_t *diverted = table_get(&tally->diverted, (uintptr_t)edge->from, (uintptr_t)edge->site);
+    if (!diverted) {
+        diverted = arena_take(&tally->arena, sizeof *diverted);
+        table_put(&tally->diverted, (uintptr_t)edge->from, (uintptr_t)edge->site, diverted);
+    }
+    *diverted += edge->count;
+}
+
+static void sum_edges(Tally *tally, ThreadTotals *thread) {
+    const Tree *tree = thread->thread->tree;
+    for (size_t i = 0; i < tree->edges.count; i++) {
+        Edge *const *edges = tree->edges.items + i;
+        if (i + 2 * (size_t)AHEAD < tree->edges.count) {
+            __builtin_prefetch(edges[2 * (size_t)AHEAD]);
+            __builtin_prefetch(edges[AHEAD]->from);
+            __builtin_prefetch(edges[AHEAD]->to);
+        }
+        const Edge *edge = *edges;
+        if (!edge->count) continue;
+        add_transfers(tally, thread, (Transfers){edge->from, edge->to, edge->site, edge->count},
+                      edge->how);
+        if (edge->is_diversion) note_diversion(tally, edge);
+    }
 }
 
 static void add_charge(Tally *tally, ThreadTotals *thread, const Charge *charge) {
@@ -137,18 +205,14 @@ static void add_charge(Tally *tally, ThreadTotals *thread, const Charge *charge)
 
 static void sum_self_costs(Tally *tally, ThreadTotals *thread) {
     const Tree *tree = thread->thread->tree;
+    sum_edges(tally, thread);
+    Summing summing = {.tally = tally, .thread = thread};
     for (size_t i = 1; i < tree->contexts.count; i++) {
-        Context *context = tree->contexts.items[i];
-        thread->contexts[i].is_fenced = thread->contexts[context->parent->index].is_fenced ||
-                                        !context->function || context->how == HOW_SIGNAL ||
-                                        context->is_muted != context->parent->is_muted;
-        if (context->function) sum_context(tally, thread, context);
+        counters_fetch_ahead(tree, i);
+        if (tree->contexts.items[i]->function) sum_context(&summing, tree->contexts.items[i]);
     }
-    for (size_t i = 0; i < tree->edges.count; i++) {
-        const Edge *edge = tree->edges.items[i];
-        if (edge->count)
-            add_transfers(tally, thread, edge->from, edge->site, edge->how, edge->to, edge->count);
-    }
+    for (size_t i = 0; i < QUEUE; i++) enqueue(&summing, (Transfers){0});
+    LIST_RELEASE(summing.used);
     for (size_t i = 0; i < tree->charges.count; i++)
         add_charge(tally, thread, tree->charges.items[i]);
 }
@@ -161,23 +225,15 @@ static void keep_timeline_contexts(ThreadTotals *thread) {
     }
 }
 
-static bool is_outermost(const Context *context, const ContextTotals *totals) {
-    if (context->function && !context->function->group_size && !totals->is_fenced) return true;
-    for (const Context *above = context->parent; above; above = above->parent)
-        if (context->function ? above->function == context->function : above->how == HOW_GAP)
-            return false;
-    return true;
-}
-
 /* Adds a context to the call record that leads to it in the callgrind body. */
 static void add_to_call(Tally *tally, const Context *context, const ContextTotals *totals) {
     Function *callee = context->how == HOW_GAP ? &tally->shortened : context->function;
     if (!callee) return;
-    totals_of(tally, callee)->label.number = 1;
+    tally_function(tally, callee)->label.number = 1;
     Function *caller = context->is_shortened ? &tally->shortened : context->parent->function;
     if (!caller || context->how == HOW_GOING_ON) return;
     if (callee->is_stub && is_charged_to_caller(context)) return;
-    bool has_cost = is_outermost(context, totals);
+    bool has_cost = !context->is_repeat;
     if (context->is_shortened && !has_cost) return;
     CallTotals *calls = call_totals(tally, caller, context->site, callee);
     calls->count += totals->calls;
@@ -187,10 +243,26 @@ static void add_to_call(Tally *tally, const Context *context, const ContextTotal
         cost_add(&calls->inclusive, table_get(&tally->charges, (uintptr_t)context, 0));
 }
 
+static void fetch_behind(const Tally *tally, const ThreadTotals *thread, size_t index) {
+    if (index <= 3 * (size_t)AHEAD) return;
+    Context *const *contexts = thread->thread->tree->contexts.items;
+    const Context *far = contexts[index - 3 * (size_t)AHEAD],
+                  *middle = contexts[index - 2 * (size_t)AHEAD], *near = contexts[index - AHEAD];
+    __builtin_prefetch(far);
+    __builtin_prefetch(&far->index);
+    __builtin_prefetch(&middle->parent->function);
+    __builtin_prefetch(&middle->parent->index);
+    __builtin_prefetch(middle->site);
+    __builtin_prefetch(middle->function);
+    __builtin_prefetch(&thread->contexts[near->parent->index]);
+    if (near->function && near->site) __builtin_prefetch(&tally->by_site[near->site->number]);
+}
+
 /* Children come after their parents, so one backward pass does it. */
 static void sum_inclusive_costs(Tally *tally, ThreadTotals *thread) {
     const Tree *tree = thread->thread->tree;
     for (size_t i = tree->contexts.count - 1; i > 0; i--) {
+        fetch_behind(tally, thread, i);
         ContextTotals *totals = &thread->contexts[i];
         totals->is_kept |= totals->inclusive != 0;
         if (!totals->is_kept) continue;
@@ -205,7 +277,8 @@ static void sum_inclusive_costs(Tally *tally, ThreadTotals *thread) {
 
 void tally_build(Tally *tally, const Thread *only) {
     tally->by_function =
-        arena_take(&tally->arena, (all_functions.count + 1) * sizeof(FunctionTotals *));
+        arena_take(&tally->arena, (all_functions.count + 1) * sizeof(FunctionTotals));
+    tally->by_site = arena_take(&tally->arena, all_sites_count * sizeof(SiteTotals));
     tally->shortened = (Function){.symbol = "[shortened]"};
     for (size_t i = 0; i < known_threads.count; i++) {
         const Thread *thread = known_threads.items[i];
@@ -220,12 +293,12 @@ void tally_build(Tally *tally, const Thread *only) {
     for (size_t i = 0; i < all_functions.count; i++) {
         Function *function = all_functions.items[i];
         FunctionTotals *totals = tally_function(tally, function);
-        if (!totals || !totals->label.number) continue;
+        if (!totals->label.number) continue;
         *LIST_ADD(tally->functions) = function;
         totals->label.number = (uint32_t)tally->functions.count;
     }
     FunctionTotals *shortened = tally_function(tally, &tally->shortened);
-    if (shortened) shortened->label.number = (uint32_t)tally->functions.count + 1;
+    if (shortened->label.number) shortened->label.number = (uint32_t)tally->functions.count + 1;
 }
 
 void tally_release(Tally *tally) {
@@ -234,6 +307,7 @@ void tally_release(Tally *tally) {
     LIST_RELEASE(tally->functions);
     table_release(&tally->calls);
     table_release(&tally->labels);
+    table_release(&tally->diverted);
     table_release(&tally->charges);
     arena_release(&tally->arena);
 }
@@ -259,37 +333,34 @@ const ThreadTotals *tally_thread(const Tally *tally, uint32_t number) {
     return NULL;
 }
 
-static void count_instructions(void *state, uint32_t first, uint64_t *words, uint32_t count) {
-    Summing *summing = state;
-    const Slot *slots = summing->context->function->slots.items + first;
-    for (uint32_t i = 0; i < count; i++) summing->instructions += words[i] * slots[i].instructions;
-}
-
 uint64_t tree_instructions(const Tree *tree) {
-    Summing summing = {0};
+    UsedSlots used = {0};
+    uint64_t instructions = 0;
     for (size_t i = 0; i < tree->contexts.count; i++) {
-        summing.context = tree->contexts.items[i];
-        if (!summing.context->is_muted)
-            counters_visit(summing.context, count_instructions, &summing);
+        Context *context = tree->contexts.items[i];
+        counters_fetch_ahead(tree, i);
+        counters_list(context, &used);
+        for (size_t j = 0; j < used.count && !context->is_muted; j++)
+            instructions += *used.items[j].word *
+                            context->function->slots.items[used.items[j].slot].instructions;
     }
-    return summing.instructions;
+    LIST_RELEASE(used);
+    return instructions;
 }
 
 void tally_instructions(const Tally *tally, const Function *function, InstructionList *list) {
     const FunctionTotals *totals = tally_function(tally, function);
     list->count = 0;
-    for (size_t i = 0; i < function->slots.count; i++) {
+    for (size_t i = 0; totals->slots && i < function->slots.count; i++) {
         const Slot *slot = &function->slots.items[i];
-        if (slot->kind != SLOT_BLOCK || !totals->counts[i]) continue;
-        uint64_t count = totals->counts[i] - (totals->charged ? totals->charged[i] : 0);
+        if (slot->kind != SLOT_BLOCK || !totals->slots[i].count) continue;
+        uint64_t count = totals->slots[i].count - (totals->charged ? totals->charged[i] : 0);
         uint64_t address = function->address + (uint64_t)slot->block->offset;
         for (unsigned j = 0; j < slot->block->count; address += slot->block->lengths[j++])
             *LIST_ADD(*list) = (Instruction){address, count, NULL};
     }
     for (const SiteTotals *site = totals->sites; site; site = site->next)
-        if (site->site)
-            *LIST_ADD(*list) =
-                (Instruction){function->address + (uint64_t)site->site->offset, 0, site};
+        *LIST_ADD(*list) = (Instruction){function->address + (uint64_t)site->site->offset, 0, site};
     LIST_SORT(*list);
 
     size_t kept = 0;

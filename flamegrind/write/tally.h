@@ -14,33 +14,44 @@ typedef struct Label {
 
 typedef struct CallTotals {
     struct CallTotals *next;
-    Function *callee;
+    const Function *callee;
     uint64_t count;
     Cost inclusive; /* of the calls made while the callee was not yet on the stack */
 } CallTotals;
 
 typedef struct SiteTotals {
+    CallTotals calls; /* the first; its callee is NULL if there are none */
+    Cost self;        /* its stubs' instructions, and its charges */
     struct SiteTotals *next;
-    Site *site; /* NULL for a function's calls from nowhere known */
-    Cost self;  /* its stubs' instructions, and its charges */
-    CallTotals *calls;
+    const Site *site; /* NULL for a function's calls from nowhere known */
 } SiteTotals;
 
+/* One slot, over all contexts. It repeats what the passes over them need of the Slot. */
+typedef struct SlotTotals {
+    uint64_t count;
+    union {
+        uint32_t link_slot; /* while summing: where its calls lead, or NO_SLOT */
+        uint32_t counter;   /* then: its number in the file */
+    };
+    uint8_t instructions;
+    bool is_link;
+} SlotTotals;
+
 typedef struct FunctionTotals {
-    uint64_t *counts;     /* per slot, over all contexts */
-    uint64_t *charged;    /* in a stub, the part of `counts` that its callers took; or NULL */
-    uint32_t *counters;   /* per slot, its number in the file */
-    SiteTotals **by_site; /* by the site's index; the first is for calls from nowhere known */
-    SiteTotals *sites;    /* the same, in a chain */
+    SlotTotals *slots;
+    uint64_t *charged; /* in a stub, the part of each count that its callers took; or NULL */
+    SiteTotals *sites, *siteless;
     Label label;
 } FunctionTotals;
 
+/* There may be millions of these. */
 typedef struct ContextTotals {
-    uint64_t calls;     /* from its parent */
-    uint64_t inclusive; /* instructions */
-    uint32_t number;    /* in the file; 0 if it is left out */
-    bool is_kept, has_charges;
-    bool is_fenced; /* its stack may repeat a function that is not known to recur */
+    uint64_t calls : 62; /* from its parent */
+    bool is_kept : 1, has_charges : 1;
+    union {
+        uint64_t inclusive; /* while summing: instructions */
+        uint64_t number;    /* then: in the file */
+    };
 } ContextTotals;
 
 /* Calls that led to a context other than the caller's child. */
@@ -59,8 +70,10 @@ typedef struct ThreadTotals {
 typedef struct Tally {
     Arena arena;
     Table calls, labels;
-    Table charges;                /* the inclusive Cost of each context that has any */
-    FunctionTotals **by_function; /* by its number; the first is `shortened`'s */
+    Table charges;       /* the inclusive Cost of each context that has any */
+    Table diverted;      /* by context and site, the diversions that folded calls must give up */
+    SiteTotals *by_site; /* by its number */
+    FunctionTotals *by_function; /* by its number; the first is `shortened`'s */
     LIST(ThreadTotals) threads;
     FunctionList functions; /* those in the file, in order */
     Function shortened;     /* the pseudo-function for gaps */
@@ -71,9 +84,8 @@ typedef struct Tally {
 /* Of one thread, or with NULL of all. `tally` starts zeroed. */
 void tally_build(Tally *tally, const Thread *only);
 void tally_release(Tally *tally);
-/* NULL if it has none. */
 static inline FunctionTotals *tally_function(const Tally *tally, const Function *function) {
-    return tally->by_function[function->number];
+    return &tally->by_function[function->number];
 }
 /* Of an object or a file. */
 Label *tally_label(Tally *tally, const void *thing);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "fake_host.h"
 
+#include "track/budget.h"
 #include "track/landing.h"
 #include "track/locate.h"
 
@@ -87,4 +88,8 @@ size_t host_unwind(Place at, const Caller **callers) {
     (void)at;
     *callers = NULL;
     return 0;
+}
+
+size_t host_memory_left(void) {
+    return SIZE_MAX;
 }

@@ -6,9 +6,8 @@
  * Writes the profile, and prints each function's true self cost and number of calls. */
 #include "fake_host.h"
 
+#include "engine/slow.h"
 #include "track/budget.h"
-#include "track/counters.h"
-#include "track/enter.h"
 #include "track/shadow.h"
 #include "track/timeline.h"
 #include "write/profile.h"
@@ -17,9 +16,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_FUNCTIONS = 60, FUNCTION_SIZE = 4096, SITES = 3, BLOCKS = 700 };
+enum { MOST_FUNCTIONS = 60, FUNCTION_SIZE = 4096, SITES = 3, BLOCKS = 700, LINKED_SITES = 3000 };
 enum { COROUTINES = 4, DEEPEST = 60, FRAME_SIZE = 48, SIGNAL_FRAME_SIZE = 2048 };
 enum { STACK_SIZE = sizeof program_memory / COROUTINES, THREADS = 150, EVENTS_PER_THREAD = 400 };
+/* Enough to use up what a group gets for free, so that calls go on probation. */
+enum { EVENTS_PER_LONG_THREAD = 25000 };
 
 typedef struct Activation {
     unsigned function;
@@ -75,15 +76,17 @@ static void push_activation(unsigned function, Address sp, Address return_addres
     program_memory[(sp - MEMORY_START) / sizeof(Address)] = return_address;
 }
 
-static void run_block(void) {
-    unsigned function = innermost()->function, which = below(below(8) ? 8 : BLOCKS);
-    const uint8_t lengths[] = {1, 1, 1};
-    Block *block = block_find(functions[function], 4L * which, lengths, 1 + which % 3, END_FALL, 0);
-    Context **context = &thread->registers.context;
-    *context = context_for_counter(thread->tree, *context, block->slot);
-    ++*counter_make(thread->tree, *context, block->slot);
+static void count_block(const Block *block) {
+    slow_count(thread, block->slot);
     thread->registers.clock += (uint64_t)block->count * CLOCK_STEP;
-    self_costs[function] += block->count;
+    self_costs[innermost()->function] += block->count;
+}
+
+static void run_block(void) {
+    unsigned which = below(below(8) ? 8 : BLOCKS);
+    const uint8_t lengths[] = {1, 1, 1};
+    count_block(block_find(functions[innermost()->function], 4L * which, lengths, 1 + which % 3,
+                           END_FALL, 0));
 }
 
 static void call(void) {
@@ -91,6 +94,23 @@ static void call(void) {
     unsigned callee = below(function_count);
     Address back = somewhere_in(innermost()), sp = sp_inside(innermost()) - sizeof(Address);
     shadow_call(thread, site_before(back), entry_of(callee, sp), back, true);
+    push_activation(callee, sp, back);
+    calls[callee]++;
+}
+
+/* As generated code does for a site that names its callee, whose block counts the call. */
+static void linked_call(void) {
+    if (running->depth == DEEPEST) return;
+    unsigned callee = below(function_count);
+    Function *caller = functions[innermost()->function];
+    int64_t offset = LINKED_SITES + callee;
+    Block *block = block_find(caller, offset, &(uint8_t){1}, 1, END_CALL, 0);
+    Site *site = caller->slots.items[block->slot].site = site_at(caller, offset);
+    CHECK(site_bind(site, functions[callee], HOW_CALL));
+    count_block(block);
+    Address back = function_start(caller) + (Address)offset + 1;
+    Address sp = sp_inside(innermost()) - sizeof(Address);
+    slow_linked_call(thread, site, sp, back);
     push_activation(callee, sp, back);
     calls[callee]++;
 }
@@ -177,11 +197,17 @@ static void check_context(void) {
     CHECK(in_region[0] == (open_regions[0] > 0) && in_region[1] == (open_regions[1] > 0));
 }
 
-static void run_thread(void) {
+static void zero_costs(void) {
+    for (size_t i = 0; i < known_threads.count; i++) tree_zero(known_threads.items[i]->tree);
+    for (unsigned i = 0; i < function_count; i++) self_costs[i] = calls[i] = 0;
+}
+
+/* The costs are zeroed now and then, up to the event `last_zero`. */
+static void run_thread(int event_count, int last_zero) {
     static void (*const kinds[])(void) = {
-        call,         call,      call,           call,      call,
-        call,         go_back,   go_back,        go_back,   go_back,
-        tail_call,    tail_call, deliver_signal, long_jump, switch_coroutine,
+        call,         call,      call,           linked_call, linked_call,
+        linked_call,  go_back,   go_back,        go_back,     go_back,
+        tail_call,    tail_call, deliver_signal, long_jump,   switch_coroutine,
         change_region};
     thread = thread_new(NULL);
     snprintf(thread->name, sizeof thread->name, "kind %u", below(3));
@@ -189,7 +215,8 @@ static void run_thread(void) {
     running->depth = open_regions[0] = open_regions[1] = 0;
     shadow_start(thread, entry_of(0, base_of(running)), false);
     push_activation(0, base_of(running), 0);
-    for (int i = 0; i < EVENTS_PER_THREAD; i++) {
+    for (int i = 0; i < event_count; i++) {
+        if (i < last_zero && !below(100)) zero_costs();
         void (*event)(void) = kinds[below(COUNT_OF(kinds))];
         if (event == long_jump && below(4)) continue;
         event();
@@ -215,7 +242,9 @@ int main(int argc, char **argv) {
     timeline.budget = 64 << 10;
     timeline_turn(clock_is_running = true);
 
-    for (int i = 0; i < THREADS; i++) run_thread();
+    run_thread(EVENTS_PER_LONG_THREAD, EVENTS_PER_LONG_THREAD / 8);
+    for (int i = 0; i < THREADS; i++) run_thread(EVENTS_PER_THREAD, 0);
+    run_thread(EVENTS_PER_LONG_THREAD, 0);
     CHECK(known_threads.count < THREADS);
 
     static Output out;
