@@ -1,20 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Finds where nobody can see the flags, so that generated code may change them without saving them:
  * where the program sets them all before it reads any.
- *
- * A handler for faults sees them at any instruction that may fault. So once the program has one,
- * such an instruction counts as reading them all. */
+ * A signal handler, gdb or a core dump sees them at any instruction that may fault, so such an
+ * instruction counts as reading them all. Ignoring that would gain about 2%. */
 #ifndef FLAMEGRIND_FLAGS_H
 #define FLAMEGRIND_FLAGS_H
 
 #include "native/draft.h"
 #include "native/fragment.h"
 
-extern bool faults_see_flags;
-
 /* The flags that matter before an instruction, given those that matter after it. */
 static inline unsigned flags_before(const Instruction *it, unsigned after) {
-    if (faults_see_flags && !it->cannot_fault) return ALL_FLAGS;
+    if (!it->cannot_fault) return ALL_FLAGS;
     return (after & ~it->flags_set) | it->flags_read;
 }
 

@@ -92,8 +92,8 @@ static void notice_signal(ThreadId tid) {
 }
 
 static void notice_syscall(UInt number, const UWord *arguments) {
-    if (state == ON && number == __NR_rt_sigaction)
-        trap_notice_sigaction((Int)arguments[0], arguments[1]);
+    if (state == ON && number == __NR_rt_sigaction && arguments[1])
+        trap_notice_sigaction((Int)arguments[0]);
 }
 
 /* VEX's translations hold one instruction, and are never chained. Each entry takes one from the

@@ -6,12 +6,11 @@
  * Two registers are borrowed. r11 holds the context and r10 is scratch, and the program's values
  * for them live in memory. The program's stack holds only what the program put there.
  *
- * A BLOCK counts itself where the flags are dead: here at its start, since `add` sets them all. It
- * closes a loop, so each carry out of its counter's lowest byte also uses up some of the time
- * slice.
+ * A BLOCK counts itself where the flags are dead: here before `add`, which sets them all. It closes
+ * a loop, so each carry out of its counter's lowest byte also uses up some of the time slice.
  *
- *     loop:  mov  eax, [rdi]          add  byte [r11 + slot], 1  ;  jc carry
- *            add  r10, rax            mov  eax, [rdi]
+ *     loop:  mov  eax, [rdi]          mov  eax, [rdi]
+ *            add  r10, rax            add  byte [r11 + slot], 1  ;  jc carry
  *            cmp  rdi, rsi            mov  r10, [the program's r10]
  *            jne  loop                add  r10, rax
  *                                     cmp  rdi, rsi
@@ -23,6 +22,7 @@
  * Then it makes a real call with the stack pointer in that frame, so that the return is predicted.
  *
  *            call f                   push return_address
+ *                                     put rax and the flags aside, unless they are dead at f
  *                                     mov  r10, [top]  ;  add r10, 40
  *                                     mov  [r10 + caller], r11
  *                                     cmp  r10, [limit]  ;  jae to C
@@ -30,6 +30,7 @@
  *                                     mov  [r10 + return], return_address
  *                                     mov  r11, [r11 + link]  ;  test r11, r11  ;  jz to C
  *                                     mov  [top], r10
+ *                                     bring back the flags and rax
  *                                     lea  rsp, [r10 + 40]
  *                                     call the fragment for f, which begins: mov rsp, [r10 + sp]
  *                             resume: lea  rsp, [r10 + 8]

@@ -4,7 +4,6 @@
 #include "core/scheduler.h"
 #include "engine/faults.h"
 #include "native/count.h"
-#include "native/flags.h"
 #include "native/piece.h"
 #include "tool/schedule.h"
 #include "track/enter.h"
@@ -65,21 +64,13 @@ void trap_arm(void) {
     is_armed = true;
 }
 
-static bool is_among(Int signal, size_t count) {
-    while (count && signals[count - 1] != signal) count--;
-    return count;
-}
-
-void trap_notice_sigaction(Int signal, Address action) {
-    enum { FAULTS = 4 };
-    const vki_sigaction_toK_t *wanted = action ? host_peek(action, sizeof *wanted) : NULL;
-    if (!wanted || !is_among(signal, COUNT_OF(signals))) return;
-    for (size_t i = 0; is_armed && i < COUNT_OF(signals); i++)
+void trap_notice_sigaction(Int signal) {
+    bool is_ours = false;
+    for (size_t i = 0; i < COUNT_OF(signals); i++) is_ours |= signals[i] == signal;
+    if (!is_ours || !is_armed) return;
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
         exchange_action(signals[i], &core_actions[signals[i]], NULL);
     is_armed = false;
-    if (faults_see_flags || !has_handler(wanted) || !is_among(signal, FAULTS)) return;
-    faults_see_flags = true;
-    fragments_forget();
 }
 
 /* The rest of the thread's stack in the core lies idle while generated code runs. At other times

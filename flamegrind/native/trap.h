@@ -12,7 +12,7 @@ bool trap_prepare_thread(void);
 /* Puts our handler first, unless it is already. */
 void trap_arm(void);
 /* The core checks that its own handler is in place when the program sets one. */
-void trap_notice_sigaction(Int signal, Address action);
+void trap_notice_sigaction(Int signal);
 
 /* Returns only if the core just grew the stack, and then says where to try again. */
 const uint8_t *trap_hand_to_core(void);
