@@ -47,6 +47,10 @@ void table_bar(Table *table, Style style, double fraction) {
 
 void table_print(Table *table) {
     (table->report->options->markdown ? table_print_markdown : table_print_aligned)(table);
+    table_free(table);
+}
+
+void table_free(Table *table) {
     array_each(cell, &table->cells) free_each(cell->text, cell->indent);
     array_free(&table->cells);
     free(table);

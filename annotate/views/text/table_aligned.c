@@ -5,7 +5,7 @@
 
 #include <sys/param.h>
 
-enum { GAP = 2, MARGIN = 1, NARROWEST = 6 };
+enum { NARROWEST = 6 };
 
 typedef struct {
     const Table *table;
@@ -14,9 +14,9 @@ typedef struct {
 } Layout;
 
 static int total_width(const Layout *layout) {
-    int total = MARGIN - GAP;
+    int total = TABLE_MARGIN - TABLE_GAP;
     for (size_t i = 0; i < layout->table->column_count; i++)
-        if (layout->widths[i]) total += layout->widths[i] + GAP;
+        if (layout->widths[i]) total += layout->widths[i] + TABLE_GAP;
     return total;
 }
 
@@ -97,9 +97,9 @@ static void measure(Layout *layout) {
 }
 
 static int column_start(const Layout *layout, size_t column) {
-    int start = MARGIN;
+    int start = TABLE_MARGIN;
     for (size_t i = 0; i < column; i++)
-        if (layout->widths[i]) start += layout->widths[i] + GAP;
+        if (layout->widths[i]) start += layout->widths[i] + TABLE_GAP;
     return start;
 }
 
@@ -127,14 +127,20 @@ static void print_titles(const Layout *layout) {
     if (at) fputc('\n', layout->table->report->out);
 }
 
-void table_print_aligned(const Table *table) {
+int *table_widths(const Table *table) {
     size_t count = table->column_count;
-    Layout *layout = &(Layout){table, allocate(count, sizeof(int)), allocate(count, sizeof(int)),
-                               allocate(count, sizeof(int))};
+    Layout layout = {table, allocate(count, sizeof(int)), allocate(count, sizeof(int)),
+                     allocate(count, sizeof(int))};
+    measure(&layout);
+    free_each(layout.wanted, layout.unscoped);
+    return layout.widths;
+}
+
+void table_print_aligned(const Table *table) {
+    const Layout *layout = &(Layout){.table = table, .widths = table_widths(table)};
     const Report *report = layout->table->report;
     size_t column = 0;
     int at = 0;
-    measure(layout);
     print_titles(layout);
     array_each(cell, &layout->table->cells) {
         if (cell->note_column >= 0) {
@@ -151,5 +157,5 @@ void table_print_aligned(const Table *table) {
             at = 0;
         }
     }
-    free_each(layout->wanted, layout->unscoped, layout->widths);
+    free(layout->widths);
 }

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a table holds, and its two back ends. Views use views/text/table.h. */
+/* What a table holds, for the back ends that print or draw it. Views use views/text/table.h. */
 #ifndef FLAMEGRIND_VIEWS_TEXT_TABLE_CELLS_H
 #define FLAMEGRIND_VIEWS_TEXT_TABLE_CELLS_H
 
 #include "views/text/table.h"
+
+enum { TABLE_GAP = 2, TABLE_MARGIN = 1 };
 
 typedef struct {
     char *text;
@@ -19,7 +21,11 @@ struct Table {
     ARRAY(Cell) cells;
 };
 
+/* The width that each column gets in the terminal, or 0. The caller frees them. */
+int *table_widths(const Table *table);
+
 void table_print_aligned(const Table *table);
 void table_print_markdown(const Table *table);
+void table_free(Table *table);
 
 #endif

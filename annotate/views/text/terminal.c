@@ -117,7 +117,7 @@ static size_t count_processes(const Profile *profile) {
     return count;
 }
 
-static char *describe_total(const Report *report) {
+char *describe_total(const Report *report) {
     const Selection *selection = report->selection;
 
     size_t processes = count_processes(selection->profile), threads = 0;

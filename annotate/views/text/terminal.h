@@ -38,6 +38,9 @@ void print_paragraph(const Report *report, Style style, const char *format, ...)
 /* Starts a section, in the terminal or in Markdown. */
 void print_section(const Report *report, const char *title);
 
+/* "1,234 instructions in 4 threads". The caller frees it. */
+char *describe_total(const Report *report);
+
 /* The command, the total and the caveats, with which every text view starts. Returns the rows. */
 int print_heading(const Report *report);
 
