@@ -20,7 +20,7 @@ import { hideTip } from "./tip.js";
  */
 
 const UNZOOMED = { zoom: "", frame: "" };
-const UNSELECTED = { ...UNZOOMED, window: "", range: "", track: "" };
+const UNSELECTED = { ...UNZOOMED, window: "", range: "", track: "", box: "" };
 
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 const scopeList = /** @type {HTMLSelectElement} */ (byId("scope"));

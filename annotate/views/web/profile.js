@@ -70,24 +70,11 @@ import { state } from "./state.js";
  */
 
 /**
- * Every row starts with its track's index, its start and its length.
- * @typedef {object} Timeline
- * @property {boolean} timed
- * @property {string} event
- * @property {{thread: number, name: string}[]} tracks
- * @property {number[][]} calls then frame and depth; each comes before those inside it
- * @property {[number, number, number, string, number, number][]} periods then name, wall, length
- * @property {[number, number, number, string, number][]} marks then name and wall
- * @property {number[][]} waits then frame, wall and wall length
- * @property {string} note
- */
-
-/**
  * @typedef {object} Profile
  * @property {string} command
  * @property {Scope[]} scopes
  * @property {string} note about the scopes
- * @property {Timeline} [timeline]
+ * @property {import("./tracks.js").Timeline} [timeline]
  * @property {Frame[]} frames
  * @property {SourceFile[]} files
  */

@@ -14,6 +14,8 @@ const DEFAULT_STATE = {
   window: "",
   range: "",
   track: "",
+  box: "",
+  axis: "",
   theme: "",
 };
 /** @typedef {typeof DEFAULT_STATE} State */

@@ -12,9 +12,9 @@ import { rangeTree, trackRows } from "./tracks.js";
 import { Tree } from "./tree.js";
 
 /** @import { Row } from "./painter.js" */
-/** @import { Frame, Timeline } from "./profile.js" */
+/** @import { Frame } from "./profile.js" */
 /** @import { Extent } from "./state.js" */
-/** @import { TrackBox } from "./tracks.js" */
+/** @import { Timeline, TrackBox } from "./tracks.js" */
 
 const BRIEF_ROWS = 7;
 

@@ -2,10 +2,23 @@
 // The timeline's tracks as rows of boxes, and the call tree of a range of them.
 
 /** @import { Box, Row } from "./painter.js" */
-/** @import { Frame, Timeline, TreeData } from "./profile.js" */
+/** @import { Frame, TreeData } from "./profile.js" */
 /** @import { Extent } from "./state.js" */
 
 import { profile } from "./profile.js";
+
+/**
+ * Every row starts with its track's index, its start and its length.
+ * @typedef {object} Timeline
+ * @property {boolean} timed
+ * @property {string} event
+ * @property {{thread: number, name: string}[]} tracks
+ * @property {number[][]} calls then frame and depth; each comes before those inside it
+ * @property {[number, number, number, string, number, number][]} periods then name, wall, length
+ * @property {[number, number, number, string, number][]} marks then name and wall
+ * @property {number[][]} waits then frame, wall and wall length
+ * @property {string} note
+ */
 
 /**
  * @typedef {object} Happening
