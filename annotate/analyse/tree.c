@@ -3,7 +3,7 @@
  *
  * The profile's stacks are contexts of machine functions, and their inlined frames hang from call
  * sites and pieces of blocks. Multiplying the two out would give millions of nodes that nobody
- * sees. So the tree grows depth first, one node at a time, and a node holds only "items": costs
+ * sees. So the tree grows one node at a time, and a node holds only "items": costs
  * that have come this far, each with its position in a stack and an inline chain. To finish a node,
  * each of its items moves on to its next shown frame. Those that arrive at the same function form a
  * branch, and those with nowhere to go are the node's self cost. A branch below TreeShape.least is
@@ -18,9 +18,13 @@
  *     parse    30 at parse, 60 into read              self 30; the branch read
  *     read     60 at read                             self 60
  *
- * An inverted tree is built the same way, but its items start at every leaf and move outwards. */
+ * An inverted tree is built the same way, but its items start at every leaf and move outwards.
+ *
+ * Branches are opened depth first. With TreeShape.most, the costliest that waits is opened instead,
+ * and the nodes are put in depth-first order at the end. */
 #include "analyse/tree.h"
 
+#include "analyse/frontier.h"
 #include "analyse/stacks.h"
 #include "analyse/tree_trim.h"
 #include "util/graph.h"
@@ -46,6 +50,7 @@ typedef struct {
     Id namesake; /* the previous branch with the same function */
     Id item_count;
     Id previous_id; /* scratch: its index before sorting */
+    Item *items;    /* while it waits */
 } Branch;
 
 typedef struct {
@@ -54,8 +59,8 @@ typedef struct {
     Groups children;
     Id *merged; /* per function, the one that stands for it */
     Tree tree;
-    ARRAY(Branch) waiting; /* the last is next, and its items end `items` */
-    Items items;
+    ARRAY(Branch) waiting; /* the last is next; but with shape.most, `frontier` chooses */
+    Frontier frontier;
 
     /* For the node at hand */
     Items work, placed;
@@ -96,7 +101,7 @@ static TreeNode *place(Builder *builder, Item item, Id function, Id call_line, b
                          .inlined = true};
         id = builder->branches.count;
         array_push(&builder->branches,
-                   (Branch){node, builder->branch_of_function[function], 0, id});
+                   (Branch){node, builder->branch_of_function[function], 0, id, NULL});
         builder->branch_of_function[function] = id;
     }
     Branch *branch = &builder->branches.at[id];
@@ -219,30 +224,35 @@ static int branch_order(const void *a, const void *b, void *data) {
     return order ? order : line_order(profile, left->call_line, right->call_line);
 }
 
-/* Puts the branches that are worth it on the waiting list, each with its items, the first last. */
+static void omit(Tree *tree, const TreeNode *node) {
+    tree->at[node->parent].omitted += node->inclusive;
+    tree->at[node->parent].omitted_count++;
+}
+
+/* Puts the branches that are worth it on the waiting list, each with its items. */
 static void queue_branches(Builder *builder) {
-    TreeNode *node = &array_last(&builder->tree);
-    Id *next_item = allocate_ids(builder->branches.count);
+    size_t count = builder->branches.count;
+    Item **next_item = allocate(count, sizeof *next_item);
     array_sort(&builder->branches, branch_order, builder);
-    for (size_t i = builder->branches.count; i--;) {
-        Branch branch = builder->branches.at[i];
+    for (size_t i = 0; i < count; i++) {
+        Branch branch = builder->branches.at[builder->shape.most ? i : count - 1 - i];
         builder->branch_of_function[branch.node.function] = NONE;
         if (branch.node.inclusive < builder->shape.least) {
-            node->omitted += branch.node.inclusive;
-            node->omitted_count++;
+            omit(&builder->tree, &branch.node);
             continue;
         }
-        next_item[branch.previous_id] = builder->items.count;
-        builder->items.count += branch.item_count;
+        next_item[branch.previous_id] = branch.items =
+            reallocate(NULL, branch.item_count, sizeof(Item));
+        if (builder->shape.most)
+            frontier_add(&builder->frontier, branch.node.inclusive, builder->waiting.count);
         array_push(&builder->waiting, branch);
     }
-    array_reserve(&builder->items, builder->items.count);
     for (size_t i = 0; i < builder->placed.count; i++) {
-        Id *next = &next_item[builder->placed_in.at[i]];
-        if (*next != NONE) builder->items.at[(*next)++] = builder->placed.at[i];
+        Item **next = &next_item[builder->placed_in.at[i]];
+        if (*next) *(*next)++ = builder->placed.at[i];
     }
     builder->branches.count = builder->placed.count = builder->placed_in.count = 0;
-    free(next_item);
+    free((void *)next_item);
 }
 
 static int costliest_line_first(const void *a, const void *b, void *data) {
@@ -273,6 +283,28 @@ static void finish_node(Builder *builder) {
 static void start_node(Builder *builder, TreeNode node) {
     node.first_line = builder->shape.lines ? builder->shape.lines->count : 0;
     array_push(&builder->tree, node);
+}
+
+static void open_branch(Builder *builder, Branch branch) {
+    start_node(builder, branch.node);
+    while (branch.item_count--) array_push(&builder->work, branch.items[branch.item_count]);
+    free(branch.items);
+    finish_node(builder);
+}
+
+static void open_every_branch(Builder *builder) {
+    while (builder->waiting.count)
+        open_branch(builder, builder->waiting.at[--builder->waiting.count]);
+}
+
+static void open_costliest_branches(Builder *builder) {
+    while (builder->frontier.count && builder->tree.count < builder->shape.most)
+        open_branch(builder, builder->waiting.at[frontier_take(&builder->frontier)]);
+    array_each(left, &builder->frontier) {
+        omit(&builder->tree, &builder->waiting.at[left->id].node);
+        free(builder->waiting.at[left->id].items);
+    }
+    tree_order_depth_first(&builder->tree);
 }
 
 static void start_at_leaf(void *data, Id stack, Id leaf, Cost cost) {
@@ -315,17 +347,14 @@ Tree tree_build(const Selection *selection, TreeShape shape) {
     else
         start_at_roots(&builder);
     finish_node(&builder);
-    while (builder.waiting.count) {
-        Branch next = builder.waiting.at[--builder.waiting.count];
-        start_node(&builder, next.node);
-        while (next.item_count--)
-            array_push(&builder.work, builder.items.at[--builder.items.count]);
-        finish_node(&builder);
-    }
+    if (shape.most)
+        open_costliest_branches(&builder);
+    else
+        open_every_branch(&builder);
     tree_link(&builder.tree);
     if (shape.brief) tree_skip_passages(selection, shape, &builder.tree);
     free_each(builder.merged, builder.branch_of_function, builder.entry_of_line, builder.waiting.at,
-              builder.items.at, builder.work.at, builder.placed.at, builder.placed_in.at,
+              builder.frontier.at, builder.work.at, builder.placed.at, builder.placed_in.at,
               builder.branches.at);
     groups_free(&builder.children);
     return builder.tree;

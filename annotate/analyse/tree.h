@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The selected stacks merged into one tree of shown frames, inlined ones included: what flame
- * graphs and call trees draw. Work and memory follow the size of the result, so set `least`. */
+ * graphs and call trees draw. Work and memory follow the size of the result, so set `least` or
+ * `most`. An inverted tree has a node for each frame of each stack, which only `most` bounds. */
 #ifndef FLAMEGRIND_ANALYSE_TREE_H
 #define FLAMEGRIND_ANALYSE_TREE_H
 
@@ -21,6 +22,7 @@ typedef struct {
     bool by_name; /* order siblings by name, not costliest first */
     bool merge_namesakes; /* treat functions with the same name as one */
     Cost least;           /* leave out nodes that cost less */
+    size_t most;          /* unless 0, keep this many nodes, the costliest; not with by_name */
     TreeLines *lines;     /* if not NULL, receives each node's lines, costliest first */
 } TreeShape;
 

@@ -10,6 +10,24 @@ void tree_link(Tree *tree) {
     }
 }
 
+void tree_order_depth_first(Tree *tree) {
+    Tree ordered = {0};
+    Id *moved_to = allocate_ids(tree->count);
+    tree_link(tree);
+    for (Id id = 0; id != NONE;) {
+        TreeNode node = tree->at[id];
+        if (id) node.parent = moved_to[node.parent];
+        moved_to[id] = ordered.count;
+        array_push(&ordered, node);
+        while (node.first_child == NONE && id && tree->at[id].next_sibling == NONE)
+            id = tree->at[id].parent;
+        id = node.first_child != NONE ? node.first_child : tree->at[id].next_sibling;
+    }
+    free(moved_to);
+    array_free(tree);
+    *tree = ordered;
+}
+
 static bool is_library(const Selection *selection, const TreeNode *node) {
     const Function *function =
         node->depth ? &selection->profile->functions.at[node->function] : NULL;

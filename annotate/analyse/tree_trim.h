@@ -8,6 +8,9 @@
 /* Sets first_child and next_sibling from the nodes' parents and order. */
 void tree_link(Tree *tree);
 
+/* Each node must come after its parent. Siblings keep their order. */
+void tree_order_depth_first(Tree *tree);
+
 /* What TreeShape.brief asks for. */
 void tree_skip_passages(const Selection *selection, TreeShape shape, Tree *tree);
 

@@ -59,9 +59,9 @@ TreeChanges tree_changes(const Comparison *comparison);
 typedef Cost StackWeight(const NodeChange *end);
 
 /* Innermost frames at the top, their callers below, without the nodes that weigh less than `least`.
- */
+ * Of the others it keeps the `most` heaviest. */
 TreeChanges inverted_changes(const Comparison *comparison, const TreeChanges *top_down,
-                             StackWeight *weigh, Cost least);
+                             StackWeight *weigh, Cost least, size_t most);
 
 /* With this weight, no node that changed by `least` is left out. */
 Cost self_change(const NodeChange *end);

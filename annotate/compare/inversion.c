@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A whole inverted tree has a node for every frame of every stack, which is far too many. So stacks
- * climb towards the root in groups, one for each node, and a group that is too light stops. */
+ * climb towards the root in groups, one for each node, and the heaviest group climbs next. */
+#include "analyse/frontier.h"
 #include "compare/changes.h"
 
 /* Each is the top-down node at which a stack ends. */
@@ -19,6 +20,7 @@ typedef struct {
     StackWeight *weigh;
     Climber *climbers;
     ARRAY(Group) groups;
+    Frontier unsplit;
     Id *group_of; /* per match, while one group is split */
 } Inverter;
 
@@ -50,7 +52,8 @@ static void climb(Inverter *inverter, Id from, Id climber) {
     join(inverter, *group, climber);
 }
 
-static void split(Inverter *inverter, Id group, Cost least) {
+/* `node` is the group's place in the inverted tree. */
+static void split(Inverter *inverter, Id group, Id node, Cost least) {
     size_t kept = inverter->groups.count;
     for (Id climber = inverter->groups.at[group].first, next; climber != NONE; climber = next) {
         next = inverter->climbers[climber].next;
@@ -59,13 +62,16 @@ static void split(Inverter *inverter, Id group, Cost least) {
     for (size_t i = kept; i < inverter->groups.count; i++) {
         Group part = inverter->groups.at[i];
         inverter->group_of[part.node.match] = NONE;
-        if (part.node.weight >= least) inverter->groups.at[kept++] = part;
+        if (part.node.weight < least) continue;
+        part.node.parent = node;
+        frontier_add(&inverter->unsplit, part.node.weight, kept);
+        inverter->groups.at[kept++] = part;
     }
     inverter->groups.count = kept;
 }
 
 TreeChanges inverted_changes(const Comparison *comparison, const TreeChanges *top_down,
-                             StackWeight *weigh, Cost least) {
+                             StackWeight *weigh, Cost least, size_t most) {
     Inverter inverter = {top_down->at, weigh, allocate(top_down->count, sizeof(Climber)),
                          .group_of = allocate_ids(comparison->matches.count)};
     array_push(&inverter.groups, (Group){{.match = NONE, .parent = NONE}, NONE});
@@ -74,12 +80,15 @@ TreeChanges inverted_changes(const Comparison *comparison, const TreeChanges *to
         if (top_down->at[id].self[BEFORE] || top_down->at[id].self[AFTER]) join(&inverter, 0, id);
     }
     TreeChanges inverted = {0};
-    for (Id group = 0; group < inverter.groups.count; group++) {
-        split(&inverter, group, least);
+    frontier_add(&inverter.unsplit, 0, 0);
+    while (inverter.unsplit.count && inverted.count < most) {
+        Id group = frontier_take(&inverter.unsplit);
+        split(&inverter, group, inverted.count, least);
         array_push(&inverted, inverter.groups.at[group].node);
     }
     free(inverter.climbers);
     free(inverter.group_of);
     array_free(&inverter.groups);
+    array_free(&inverter.unsplit);
     return inverted;
 }

@@ -262,3 +262,25 @@ class OddProfiles(Case):
         for path in sorted(CORPUS.glob("*.callgrind")):
             with self.subTest(path.name):
                 self.check_every_view(path)
+
+
+class DeepStacks(Case):
+    def chain(self, depth):
+        """Each of `depth` functions costs 300 and calls the next."""
+        profile = profiles.Profile(self.dir)
+        profile.thread("app", Call("main", 0, {}))
+        profile.rest += [f"#:c 1 {profile.function(f'f{n}')} 0 c 1 300" for n in range(depth)]
+        profile.total += 300 * depth
+        return profile.write()
+
+    def test_an_inverted_graph_of_a_deep_stack_takes_no_square_of_memory(self):
+        """Whole, the tree would have 8 million nodes, and need over 500 MB."""
+        profile = self.chain(4000)
+        for view in ("--html", "--svg --inverted"):
+            for base in ("", f"--diff={profile}"):
+                with self.subTest(view + base):
+                    command = f"ulimit -d 100000; flamegrind_annotate {view} {base} {profile}"
+                    self.run_command("sh", "-c", command)
+        boxes = svg_boxes(self.annotate("--svg", "--inverted", profile))
+        self.assertEqual(len(boxes), 5000)
+        self.assertEqual(len({start for _, _, start, _ in boxes}), 4000, "the top row is whole")

@@ -5,6 +5,9 @@
 enum { TREE_ROWS = 50 };
 static const double USUAL_TREE_THRESHOLD = 0.5;
 
+/* The rows are chosen among this many of the heaviest nodes. */
+enum { INVERTED_NODES = 200000 };
+
 void compare_tree(const Comparison *comparison) {
     static const Column columns[] = {CHANGE_COLUMNS, {"function", .cut = CUT_START, .least = 20}};
     const Report *report = comparison->side[AFTER];
@@ -15,7 +18,8 @@ void compare_tree(const Comparison *comparison) {
                          .libraries = inverted || report->options->threshold >= 0};
     if (inverted) {
         TreeChanges top_down = whole;
-        whole = inverted_changes(comparison, &top_down, self_change, limits.least);
+        size_t most = limits.most > INVERTED_NODES ? limits.most : INVERTED_NODES;
+        whole = inverted_changes(comparison, &top_down, self_change, limits.least, most);
         array_free(&top_down);
     }
     size_t left_out;

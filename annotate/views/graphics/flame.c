@@ -3,28 +3,15 @@
 
 #include "analyse/cutoff.h"
 
-/* Each try at a finer tree passes over every stack, which a large profile does not repay. */
-enum { REFINEMENT = 8, MOST_STACKS_TO_REFINE = 100000 };
-
-static bool omits_any(const Tree *tree) {
+/* A cost that no omitted node reaches, or 0 where none was omitted. */
+static Cost omitted_below(const Tree *tree, TreeShape shape) {
+    Cost smallest = tree->at[0].inclusive;
+    bool omits = false;
     array_each(node, tree) {
-        if (node->omitted) return true;
+        omits |= node->omitted > 0;
+        if (node->inclusive < smallest) smallest = node->inclusive;
     }
-    return false;
-}
-
-/* Lowers shape->least towards `finest` for as long as the tree has room to grow. */
-static Tree finest_tree(const Selection *selection, TreeShape *shape, Cost finest, size_t room) {
-    for (;;) {
-        if (shape->least < finest) shape->least = finest;
-        Tree tree = tree_build(selection, *shape);
-        if (shape->least == finest || tree.count > room / 3 || !omits_any(&tree) ||
-            selection->profile->stacks.count > MOST_STACKS_TO_REFINE)
-            return tree;
-        array_free(&tree);
-        if (shape->lines) array_free(shape->lines);
-        shape->least /= REFINEMENT;
-    }
+    return !omits ? 0 : tree->count < shape.most ? shape.least : smallest + 1;
 }
 
 void flame_keep_widest(Flame *flame, size_t most) {
@@ -41,11 +28,11 @@ void flame_keep_widest(Flame *flame, size_t most) {
 Flame flame_build(const Report *report, FlameShape shape) {
     Flame flame = {0};
     TreeShape wanted = {.inverted = shape.inverted,
-                        .least = report->selection->total / shape.most_boxes,
+                        .least = report_least(report, shape.least_percent),
+                        .most = shape.most_boxes,
                         .lines = shape.with_lines ? &flame.lines : NULL};
-    Cost finest = report_least(report, shape.least_percent);
-    Tree tree = finest_tree(report->selection, &wanted, finest, shape.most_boxes);
-    if (omits_any(&tree)) flame.left_out_below = wanted.least;
+    Tree tree = tree_build(report->selection, wanted);
+    flame.left_out_below = omitted_below(&tree, wanted);
     array_each(node, &tree) {
         array_push(&flame.boxes, (FlameBox){.shown = {report, node->function, node->inlined},
                                             .depth = node->depth,
@@ -55,7 +42,6 @@ Flame flame_build(const Report *report, FlameShape shape) {
                                             .line_count = node->line_count});
     }
     array_free(&tree);
-    flame_keep_widest(&flame, shape.most_boxes);
     return flame;
 }
 

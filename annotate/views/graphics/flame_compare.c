@@ -65,9 +65,9 @@ static void add_top_down(Flame *flame, const Comparison *comparison, const TreeC
 
 static void add_inverted(Flame *flame, const Comparison *comparison, const TreeChanges *top_down,
                          size_t most_boxes) {
-    Cost least = (comparison->total[BEFORE] / 2 + comparison->total[AFTER] / 2) / most_boxes;
-    if (flame->left_out_below < least) flame->left_out_below = least;
-    TreeChanges tree = inverted_changes(comparison, top_down, larger_self, flame->left_out_below);
+    /* With one node more than there is room for, flame_keep_widest() sees the cut and notes it. */
+    TreeChanges tree =
+        inverted_changes(comparison, top_down, larger_self, flame->left_out_below, most_boxes + 1);
     Cost *widths = allocate(tree.count, sizeof *widths);
     for (size_t i = 0; i < tree.count; i++) widths[i] = tree.at[i].weight;
     add_boxes(flame, comparison, &tree, widths);
