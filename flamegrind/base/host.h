@@ -13,6 +13,13 @@
 /* An address in the profiled program. */
 typedef uintptr_t Address;
 
+/* Starts to bring memory into the processor's caches. Any address will do. */
+static inline void host_fetch(const void *memory) {
+    __builtin_prefetch(memory);
+    /* Or GCC takes a function that does nothing else for one that does nothing. */
+    __asm__ volatile("");
+}
+
 /* Zeroed memory. Never fails: the host ends the run when memory runs out. */
 void *host_allocate(size_t size);
 /* Says that all of it is about to be used, which is cheaper to arrange at once than by page. */

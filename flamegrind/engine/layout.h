@@ -28,6 +28,8 @@
  *     edge = &no_edge + edge_cache[((key ^ target) * EDGE_HASH_FACTOR >> EDGE_HASH_SHIFT) % size]
  *     it is the right one if edge.key == key and edge.target == target
  *
+ * It may first try `&no_edge + the site's memo slot`, which is right if edge.target == target.
+ *
  * `nowhere`, `tripwire`, `no_edge`, `edge_cache` and `timeline` lie in the tool's own image, so
  * their addresses fit in 31 bits. Contexts, leaves, frames and edges may lie anywhere. */
 #ifndef FLAMEGRIND_LAYOUT_H

@@ -158,6 +158,8 @@ static Transfer plan_call(Source from, Address target, uint32_t slot) {
         call.kind = TRANSFER_LOCAL_CALL;
     else if (callee && bind(call.site, callee, HOW_CALL, slot))
         call.kind = TRANSFER_LINKED_CALL;
+    else
+        site_add_memo(call.site);
     return call;
 }
 
@@ -167,6 +169,7 @@ static Transfer plan_computed_jump(Source from) {
     const Function *function = from.function;
     Site *site = site_of(from);
     bool is_switch = !function->is_stub && function->size && site->jumps_out < JUMPS_OUT_OFTEN;
+    if (!is_switch) site_add_memo(site);
     return (Transfer){.kind = is_switch ? TRANSFER_SWITCH : TRANSFER_CACHED_JUMP,
                       .site = site,
                       .checks_tripwire = function->loads_stack_pointer,

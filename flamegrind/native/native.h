@@ -49,7 +49,8 @@
  *                                     mov  r10, [r10 + sp]
  *                                     ret
  *
- * A computed call or jump finds its callee's context in the edge cache, and its code in a table.
+ * A computed call or jump finds its callee's context in a memo or the edge cache, and its code in a
+ * table.
  *
  * From the bottom up:
  *

@@ -57,27 +57,35 @@ static void load_link(Emitter *it, const Site *site, Register into, const Exit *
     branch_to_exit(it, IF_EQUAL, slow);
 }
 
-/* With the edge's key in CONTEXT and its target in SCRATCH, counts it and takes its context. */
-static void follow_edge(Emitter *it, const Exit *slow) {
-    Code *code = it->code;
+/* Leaves the edge to SCRATCH in rcx. On the way to `unknown`, CONTEXT holds the edge's key. */
+static void look_up_edge(Code *code, const Site *site, const Exit *unknown) {
+    intptr_t edge = (intptr_t)&no_edge;
+    put_constant(code, RCX, site_key(site));
+    put_with(code, ADD, CONTEXT, in(RCX));
     put_load(code, RCX, in(CONTEXT));
     put_with(code, XOR, RCX, in(SCRATCH));
     put_multiply(code, RCX, EDGE_HASH_FACTOR);
     put_shift_right(code, RCX, EDGE_HASH_SHIFT);
     put_with_constant(code, AND, in(RCX), COUNT_OF(edge_cache) - 1);
     put_load(code, RCX, element(edge_cache, RCX));
-    intptr_t edge = (intptr_t)&no_edge;
     put_with(code, COMPARE, CONTEXT, at(RCX, edge + EDGE_KEY));
-    branch_to_exit(it, IF_NOT_EQUAL, slow);
+    put_branch(code, IF_NOT_EQUAL, exit_stub(unknown));
     put_with(code, COMPARE, SCRATCH, at(RCX, edge + EDGE_TARGET));
-    branch_to_exit(it, IF_NOT_EQUAL, slow);
-    put_with_constant(code, ADD, at(RCX, edge + EDGE_COUNT), 1);
-    put_load(code, CONTEXT, at(RCX, edge + EDGE_TO));
+    put_branch(code, IF_NOT_EQUAL, exit_stub(unknown));
 }
 
-static void make_edge_key(Emitter *it, const Site *site) {
-    put_constant(it->code, RCX, site_key(site));
-    put_with(it->code, ADD, CONTEXT, in(RCX));
+/* With the target in SCRATCH, counts its edge and takes that edge's context. */
+static void follow_edge(Emitter *it, const Site *site, const Exit *unknown) {
+    Code *code = it->code;
+    intptr_t edge = (intptr_t)&no_edge;
+    forget_leaf(it);
+    put_load(code, RCX, reach_slot(it, site->memo_slot, RCX));
+    put_with(code, COMPARE, SCRATCH, at(RCX, edge + EDGE_TARGET));
+    put_branch(code, IF_NOT_EQUAL, cache.side.at);
+    look_up_edge(&cache.side, site, unknown);
+    put_jump(&cache.side, code->at);
+    put_with_constant(code, ADD, at(RCX, edge + EDGE_COUNT), 1);
+    put_load(code, CONTEXT, at(RCX, edge + EDGE_TO));
 }
 
 /* Changes rcx. */
@@ -120,8 +128,7 @@ static void enter_callee(Emitter *it, const Transfer *call, Register frame) {
     if (call->kind == TRANSFER_CACHED_CALL) {
         if (call->target) put_constant(code, SCRATCH, call->target);
         fill_frame(it, call, RCX, slow);
-        make_edge_key(it, call->site);
-        follow_edge(it, slow);
+        follow_edge(it, call->site, slow);
         put_with_constant(code, ADD, TOP, FRAME_SIZE);
         slow->code = near(code->at);
         put_load(code, frame, TOP);
@@ -184,10 +191,9 @@ static void put_cached_jump(Emitter *it, const Transfer *jump, const Exit *slow)
         stays = put_branch(it->code, IF_BELOW, NULL);
     }
     if (jump->splits_span) check_span_is_short(it, slow);
-    make_edge_key(it, jump->site);
     TransferExit *unknown_edge = new_exit(it, EXIT_TRANSFER, jump);
     unknown_edge->has_edge_key = true;
-    follow_edge(it, &unknown_edge->exit);
+    follow_edge(it, jump->site, &unknown_edge->exit);
     if (jump->splits_span) split_short_span(it);
     if (stays) aim_jump(stays, it->code->at);
 }

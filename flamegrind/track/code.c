@@ -25,7 +25,7 @@ static uint8_t at_most(uint64_t number, uint8_t most) {
 }
 
 static Shape first_shape(uint64_t size) {
-    uint8_t inline_slots = at_most(1 + size / BYTES_PER_INLINE_SLOT, MOST_INLINE_SLOTS);
+    uint8_t inline_slots = at_most(2 + size / BYTES_PER_INLINE_SLOT, MOST_INLINE_SLOTS);
     uint8_t bits = size < SMALL_FUNCTION   ? 2
                    : size < LARGE_FUNCTION ? 3
                    : size < HUGE_FUNCTION  ? 4
@@ -61,7 +61,8 @@ Site *site_at(Function *function, int64_t offset) {
     *site = (Site){.function = function,
                    .offset = offset,
                    .number = all_sites_count++,
-                   .index = ++function->site_count};
+                   .index = ++function->site_count,
+                   .memo_slot = NO_SLOT};
     table_put(&sites, function->number, (uint64_t)offset, site);
     return site;
 }
@@ -73,6 +74,11 @@ bool site_bind(Site *site, Function *callee, uint8_t how) {
         site->link_slot = add_slot(site->function, (Slot){.site = site, .kind = SLOT_LINK});
     }
     return site->callee == callee && site->how == how;
+}
+
+void site_add_memo(Site *site) {
+    if (site->memo_slot == NO_SLOT)
+        site->memo_slot = add_slot(site->function, (Slot){.site = site, .kind = SLOT_LINK});
 }
 
 static bool has_lengths(const Block *block, const uint8_t *lengths, unsigned count) {

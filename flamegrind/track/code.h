@@ -19,6 +19,7 @@ typedef struct Site {
     uint32_t number;    /* among all sites, from 0 */
     uint32_t index;     /* among the function's sites, from 1 */
     uint32_t link_slot; /* with `callee`: where a context keeps the callee's context */
+    uint32_t memo_slot; /* where it keeps the site's latest edge (see edge.h), or NO_SLOT */
     Function *callee;   /* set if the instruction names its target */
     uint8_t how;        /* with `callee`: a How */
     uint8_t jumps_out;  /* how often a computed jump was seen to leave its function */
@@ -35,6 +36,7 @@ typedef struct Block {
     uint8_t lengths[];
 } Block;
 
+/* A link is no count: it leads to a context, or as a memo to an edge. */
 typedef enum SlotKind { SLOT_BLOCK, SLOT_EDGE, SLOT_LINK } SlotKind;
 
 /* The meaning of one word in each of a function's contexts. */
@@ -87,6 +89,7 @@ static inline uint64_t function_hash(const Function *function) {
 Site *site_at(Function *function, int64_t offset);
 /* Ties a site to the callee it names. False if it is already tied to another: the code changed. */
 bool site_bind(Site *site, Function *callee, uint8_t how);
+void site_add_memo(Site *site);
 
 /* The block with this start, end, target and instruction lengths; made if it is new. */
 Block *block_find(Function *function, int64_t offset, const uint8_t *lengths, unsigned count,

@@ -3,7 +3,7 @@
 
 enum {
     /* With this many contexts, a function's shape is trimmed to the slots that it has needed. */
-    TRIMMED_AT = 16,
+    TRIMMED_AT = 4,
     FAR_BITS = 3,
     DEEPEST_BRANCH = 3,
 };
@@ -159,8 +159,8 @@ enum { CONTEXT_AHEAD = 24, FUNCTION_AHEAD = 16, LEAVES_AHEAD = 10, FAR_AHEAD = 4
 
 static void fetch_targets(const uint64_t *words, unsigned count) {
     for (unsigned i = 0; i < count; i++) {
-        __builtin_prefetch(follow(words[i]));
-        __builtin_prefetch(follow(words[i]) + CACHE_LINE / sizeof *words - 1);
+        host_fetch(follow(words[i]));
+        host_fetch(follow(words[i]) + CACHE_LINE / sizeof *words - 1);
     }
 }
 
@@ -168,10 +168,10 @@ void counters_fetch_ahead(const Tree *tree, size_t index) {
     if (index + CONTEXT_AHEAD >= tree->contexts.count) return;
     Context *const *here = tree->contexts.items + index;
     for (size_t line = 0; line < 3; line++)
-        __builtin_prefetch((const char *)here[CONTEXT_AHEAD] + line * CACHE_LINE);
-    __builtin_prefetch(here[FUNCTION_AHEAD]->function);
-    __builtin_prefetch(here[FUNCTION_AHEAD]->parent);
-    __builtin_prefetch(here[FUNCTION_AHEAD]->site);
+        host_fetch((const char *)here[CONTEXT_AHEAD] + line * CACHE_LINE);
+    host_fetch(here[FUNCTION_AHEAD]->function);
+    host_fetch(here[FUNCTION_AHEAD]->parent);
+    host_fetch(here[FUNCTION_AHEAD]->site);
 
     const Context *context = here[LEAVES_AHEAD];
     if (context->function) {

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/edge.h"
 
+#include "track/counters.h"
 #include "track/scope.h"
 
-Edge no_edge;
+Edge no_edge = {.target = NOT_CACHED};
 uint64_t edge_cache[1 << EDGE_CACHE_BITS];
 
 /* Which stretches of the cache may have entries, so that clearing touches no others. */
@@ -14,13 +15,22 @@ static size_t cache_index(uint64_t key, Address target) {
     return ((key ^ target) * EDGE_HASH_FACTOR >> EDGE_HASH_SHIFT) % COUNT_OF(edge_cache);
 }
 
+static Edge *cached_at(size_t index) {
+    return (Edge *)((uintptr_t)&no_edge + edge_cache[index]);
+}
+
+/* A memo may still lead to the edge, which must then match nothing. */
+static void evict(size_t index) {
+    cached_at(index)->target = NOT_CACHED;
+    edge_cache[index] = 0;
+}
+
 Edge *edge_cache_get(uint64_t key, Address target) {
-    return (Edge *)((uintptr_t)&no_edge + edge_cache[cache_index(key, target)]);
+    return cached_at(cache_index(key, target));
 }
 
 void edge_cache_remove(const Edge *edge) {
-    if (edge->target && edge_cache_get(edge->key, edge->target) == edge)
-        edge_cache[cache_index(edge->key, edge->target)] = 0;
+    if (edge->target != NOT_CACHED) evict(cache_index(edge->key, edge->target));
 }
 
 static uint32_t edge_hash(uint64_t key, const Function *callee) {
@@ -48,6 +58,7 @@ Edge *edge_find(Tree *tree, Context *from, Site *site, const Function *callee, H
 Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how, bool is_diversion) {
     Edge *edge = *LIST_ADD(tree->edges) = tree_take(tree, sizeof *edge);
     *edge = (Edge){.key = edge_key(from, site),
+                   .target = NOT_CACHED,
                    .to = to,
                    .from = from,
                    .site = site,
@@ -64,18 +75,24 @@ Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how, bool
 }
 
 void edge_cache_put(Edge *edge, Address target) {
-    if (!target) return;
+    if (!target || target == NOT_CACHED) return;
     edge_cache_remove(edge);
-    edge->target = target;
     size_t index = cache_index(edge->key, target);
+    evict(index);
+    edge->target = target;
     edge_cache[index] = (uintptr_t)edge - (uintptr_t)&no_edge;
     is_stretch_used[index / STRETCH] = true;
+
+    const Site *site = edge->site;
+    if (site->memo_slot == NO_SLOT || site->function != edge->from->function) return;
+    uint64_t *memo = counter_find(edge->from, site->memo_slot);
+    if (memo) *memo = edge_cache[index];
 }
 
 void edge_cache_clear(void) {
     for (size_t i = 0; i < COUNT_OF(is_stretch_used); i++) {
-        if (is_stretch_used[i])
-            __builtin_memset(&edge_cache[i * STRETCH], 0, STRETCH * sizeof *edge_cache);
+        for (size_t entry = 0; is_stretch_used[i] && entry < STRETCH; entry++)
+            evict(i * STRETCH + entry);
         is_stretch_used[i] = false;
     }
 }

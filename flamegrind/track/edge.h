@@ -8,7 +8,7 @@
 
 typedef struct Edge {
     uint64_t key;
-    Address target; /* the latest */
+    Address target; /* under which it is cached, or NOT_CACHED */
     Context *to;
     uint64_t count;
     Context *from;
@@ -35,8 +35,13 @@ Edge *edge_find(Tree *tree, Context *from, Site *site, const Function *callee, H
                 bool is_diversion);
 Edge *edge_add(Tree *tree, Context *from, Site *site, Context *to, How how, bool is_diversion);
 
+/* No code can lie at this address. */
+#define NOT_CACHED ((Address)0x5a5a5a5a5a5a5a5b)
+
 /* Generated code looks edges up here. An entry is the distance from `no_edge`, which matches
- * nothing, so the cache starts empty and costs no memory until it is used. */
+ * nothing, so the cache starts empty and costs no memory until it is used. Most sites have one
+ * target in a context, so the edge cached last is also in the site's memo slot, in the same form.
+ */
 enum { EDGE_CACHE_BITS = 18, EDGE_HASH_FACTOR = 0x61C88647, EDGE_HASH_SHIFT = 22 };
 extern Edge no_edge;
 extern uint64_t edge_cache[1 << EDGE_CACHE_BITS];

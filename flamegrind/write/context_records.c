@@ -66,10 +66,9 @@ static void write_tree(Output *out, const Tally *tally, const ThreadTotals *thre
     put_last_field(out, thread->thread->name);
 
     for (size_t i = 1; i < tree->contexts.count; i++) {
-        counters_fetch_ahead(tree, i);
+        tally_fetch_ahead(tally, tree, i);
         if (i + PARENT_AHEAD < tree->contexts.count)
-            __builtin_prefetch(
-                &thread->contexts[tree->contexts.items[i + PARENT_AHEAD]->parent->index]);
+            host_fetch(&thread->contexts[tree->contexts.items[i + PARENT_AHEAD]->parent->index]);
         ContextTotals *totals = &thread->contexts[i];
         if (!totals->is_kept) continue;
         Context *context = tree->contexts.items[i];

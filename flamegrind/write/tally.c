@@ -8,7 +8,7 @@
 
 /* A large tree lies far outside the processor's caches, so each pass asks for memory this many
  * items before it needs it. */
-enum { AHEAD = 8, QUEUE = 16 };
+enum { AHEAD = 8, QUEUE = 16, SLOTS_FETCHED = 16 };
 
 typedef struct Transfers {
     const Context *from, *to;
@@ -33,7 +33,8 @@ static SlotTotals *slot_totals(Tally *tally, const Function *function) {
         totals->charged = arena_take(&tally->arena, count * sizeof *totals->charged);
     for (size_t i = 0; i < count; i++) {
         const Slot *slot = &function->slots.items[i];
-        totals->slots[i] = (SlotTotals){.link_slot = slot->site ? slot->site->link_slot : NO_SLOT,
+        totals->slots[i] = (SlotTotals){.site = slot->kind == SLOT_LINK ? NULL : slot->site,
+                                        .link_slot = slot->site ? slot->site->link_slot : NO_SLOT,
                                         .instructions = slot->instructions,
                                         .is_link = slot->kind == SLOT_LINK};
     }
@@ -98,10 +99,10 @@ static void add_transfers(Tally *tally, ThreadTotals *thread, Transfers transfer
 static void enqueue(Summing *summing, Transfers transfers) {
     Transfers *place = &summing->queue[summing->queued++ % QUEUE], oldest = *place;
     *place = transfers;
-    __builtin_prefetch(transfers.to);
-    __builtin_prefetch(transfers.site);
+    host_fetch(transfers.to);
+    host_fetch(transfers.site);
     const Context *soon = summing->queue[(summing->queued + QUEUE / 4) % QUEUE].to;
-    if (soon) __builtin_prefetch(&summing->thread->contexts[soon->index]);
+    if (soon) host_fetch(&summing->thread->contexts[soon->index]);
     if (oldest.from) add_transfers(summing->tally, summing->thread, oldest, oldest.site->how);
 }
 
@@ -116,8 +117,10 @@ static uint64_t without_diverted(Tally *tally, const Context *from, const Site *
     return count - taken;
 }
 
-static void add_linked_calls(Summing *summing, Context *from, uint32_t link_slot, uint64_t count) {
-    const Site *site = from->function->slots.items[link_slot].site;
+static void add_linked_calls(Summing *summing, Context *from, const SlotTotals *slot,
+                             uint64_t count) {
+    const Site *site = slot->site;
+    uint32_t link_slot = slot->link_slot;
     const uint64_t *link = counter_find(from, link_slot);
     if (!link) {
         /* The budget had no room for the link, so the function's stand-in has it. */
@@ -151,8 +154,7 @@ static void sum_context(Summing *summing, Context *context) {
         SlotTotals *slot = &slots[it->slot];
         slot->count += *it->word & reported;
         instructions += (*it->word & reported) * slot->instructions;
-        if ((slot->link_slot != NO_SLOT) & !slot->is_link)
-            add_linked_calls(summing, context, slot->link_slot, *it->word);
+        if (slot->site) add_linked_calls(summing, context, slot, *it->word);
     }
     summing->thread->contexts[context->index].inclusive = instructions;
     if (instructions && is_charged_to_caller(context))
@@ -175,9 +177,9 @@ static void sum_edges(Tally *tally, ThreadTotals *thread) {
     for (size_t i = 0; i < tree->edges.count; i++) {
         Edge *const *edges = tree->edges.items + i;
         if (i + 2 * (size_t)AHEAD < tree->edges.count) {
-            __builtin_prefetch(edges[2 * (size_t)AHEAD]);
-            __builtin_prefetch(edges[AHEAD]->from);
-            __builtin_prefetch(edges[AHEAD]->to);
+            host_fetch(edges[2 * (size_t)AHEAD]);
+            host_fetch(edges[AHEAD]->from);
+            host_fetch(edges[AHEAD]->to);
         }
         const Edge *edge = *edges;
         if (!edge->count) continue;
@@ -203,12 +205,23 @@ static void add_charge(Tally *tally, ThreadTotals *thread, const Charge *charge)
     }
 }
 
+void tally_fetch_ahead(const Tally *tally, const Tree *tree, size_t index) {
+    counters_fetch_ahead(tree, index);
+    if (index + AHEAD >= tree->contexts.count) return;
+    const Function *far = tree->contexts.items[index + AHEAD]->function;
+    const Function *near = tree->contexts.items[index + AHEAD / 2]->function;
+    if (far) host_fetch(tally_function(tally, far));
+    const SlotTotals *slots = near ? tally_function(tally, near)->slots : NULL;
+    for (size_t i = 0; slots && i < near->slots.count && i < SLOTS_FETCHED; i += 2)
+        host_fetch(slots + i);
+}
+
 static void sum_self_costs(Tally *tally, ThreadTotals *thread) {
     const Tree *tree = thread->thread->tree;
     sum_edges(tally, thread);
     Summing summing = {.tally = tally, .thread = thread};
     for (size_t i = 1; i < tree->contexts.count; i++) {
-        counters_fetch_ahead(tree, i);
+        tally_fetch_ahead(tally, tree, i);
         if (tree->contexts.items[i]->function) sum_context(&summing, tree->contexts.items[i]);
     }
     for (size_t i = 0; i < QUEUE; i++) enqueue(&summing, (Transfers){0});
@@ -248,14 +261,14 @@ static void fetch_behind(const Tally *tally, const ThreadTotals *thread, size_t 
     Context *const *contexts = thread->thread->tree->contexts.items;
     const Context *far = contexts[index - 3 * (size_t)AHEAD],
                   *middle = contexts[index - 2 * (size_t)AHEAD], *near = contexts[index - AHEAD];
-    __builtin_prefetch(far);
-    __builtin_prefetch(&far->index);
-    __builtin_prefetch(&middle->parent->function);
-    __builtin_prefetch(&middle->parent->index);
-    __builtin_prefetch(middle->site);
-    __builtin_prefetch(middle->function);
-    __builtin_prefetch(&thread->contexts[near->parent->index]);
-    if (near->function && near->site) __builtin_prefetch(&tally->by_site[near->site->number]);
+    host_fetch(far);
+    host_fetch(&far->index);
+    host_fetch(&middle->parent->function);
+    host_fetch(&middle->parent->index);
+    host_fetch(middle->site);
+    host_fetch(middle->function);
+    host_fetch(&thread->contexts[near->parent->index]);
+    if (near->function && near->site) host_fetch(&tally->by_site[near->site->number]);
 }
 
 /* Children come after their parents, so one backward pass does it. */

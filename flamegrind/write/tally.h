@@ -29,8 +29,9 @@ typedef struct SiteTotals {
 /* One slot, over all contexts. It repeats what the passes over them need of the Slot. */
 typedef struct SlotTotals {
     uint64_t count;
+    const Site *site; /* whose calls it counts, or NULL */
     union {
-        uint32_t link_slot; /* while summing: where its calls lead, or NO_SLOT */
+        uint32_t link_slot; /* while summing: that site's */
         uint32_t counter;   /* then: its number in the file */
     };
     uint8_t instructions;
@@ -87,6 +88,8 @@ void tally_release(Tally *tally);
 static inline FunctionTotals *tally_function(const Tally *tally, const Function *function) {
     return &tally->by_function[function->number];
 }
+/* For a pass over a tree: counters_fetch_ahead, and the same for their totals. */
+void tally_fetch_ahead(const Tally *tally, const Tree *tree, size_t index);
 /* Of an object or a file. */
 Label *tally_label(Tally *tally, const void *thing);
 /* Gives a file its number in this part. Returns whether it had none yet. */
