@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/match.h"
 
+#include "analyse/bodies.h"
 #include "analyse/names.h"
 #include "model/demangle.h"
 #include "util/text.h"
@@ -53,14 +54,27 @@ static bool can_be_named(const Function *function) {
     return function->kind != FUNCTION_STUB && function->kind != FUNCTION_THREAD;
 }
 
-static bool match_printed_names(const Selection *selection, const char *typed, bool *found) {
+static bool is_same_name(const char *typed, const char *name) {
+    return strcmp(typed, name) == 0;
+}
+
+static void match_printed_names(const Selection *selection, const char *typed, bool *found) {
+    const Profile *profile = selection->profile;
     Names *names = names_new(selection, false);
-    bool any = false;
-    for (Id id = 0; id < selection->profile->functions.count; id++)
-        any |= found[id] = can_be_named(&selection->profile->functions.at[id]) &&
-                           strcmp(short_name(names, id), typed) == 0;
+    for (Id id = 0; id < profile->functions.count; id++) {
+        const Function *function = &profile->functions.at[id];
+        if (!can_be_named(function) || strcmp(short_name(names, id), typed) != 0) continue;
+        found[id] = true;
+        for (Id part = 0; part < profile->functions.count; part++)
+            found[part] |=
+                profile->functions.at[part].object == function->object &&
+                is_named_inside(profile->functions.at[part].name, function->name, is_same_name);
+    }
     names_free(names);
-    return any;
+}
+
+static bool is_or_is_inside(const char *name, const char *typed, NameTest *fits) {
+    return fits(typed, name) || is_named_inside(name, typed, fits);
 }
 
 /* Where a name fits both your code and a library's, such as `parse`, it means yours. */
@@ -70,18 +84,20 @@ size_t match_functions(const Selection *selection, const char *typed, bool *matc
     char *name = demangle(typed);
     for (Id id = 0; id < profile->functions.count; id++) {
         const Function *function = &profile->functions.at[id];
-        any |= found[id] = can_be_named(function) && name_matches(name, function->name);
+        any |= found[id] =
+            can_be_named(function) && is_or_is_inside(function->name, name, name_matches);
         any_mine |= found[id] && selection->mine[id];
     }
     if (!any) match_printed_names(selection, typed, found);
+    for (Id id = 0; any_mine && !strpbrk(typed, "*?") && id < profile->functions.count; id++)
+        if (found[id] && !selection->mine[id])
+            found[id] = is_or_is_inside(profile->functions.at[id].name, name, is_same_name);
+    choose_async_bodies(profile, name, name_matches, found);
+    choose_unnamed_parts(profile, found);
     size_t count = 0;
     for (Id id = 0; id < profile->functions.count; id++) {
-        const Function *function = &profile->functions.at[id];
-        if (!found[id] || (any_mine && !selection->mine[id] && !strpbrk(typed, "*?") &&
-                           strcmp(function->name, name) != 0))
-            continue;
-        matches[id] = true;
-        count++;
+        matches[id] |= found[id];
+        count += found[id];
     }
     free(name);
     free(found);

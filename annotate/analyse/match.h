@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Finds the functions that a typed name means. Parameters, template arguments, clone suffixes and
- * leading namespaces may be left out, and `*` and `?` are wildcards. */
+ * leading namespaces may be left out, and `*` and `?` are wildcards. A name also means the parts
+ * of that function's body (analyse/bodies.h). */
 #ifndef FLAMEGRIND_ANALYSE_MATCH_H
 #define FLAMEGRIND_ANALYSE_MATCH_H
 
