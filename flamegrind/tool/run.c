@@ -20,6 +20,7 @@ static const struct Heirloom {
     {"--run-name=", .text = &this_run.name},
     {"--run-began-in=", .text = &this_run.directory},
     {"--run-first-pid=", .number = &this_run.first_pid},
+    {"--run-umask=", .number = &this_run.umask},
     {"--run-stem=", .text = &this_run.stem},
     {"--run-serial=", .number = &this_run.serial},
     {"--run-spool=", .number = &this_run.spool},
@@ -52,6 +53,8 @@ bool run_start(void) {
     this_run.scribe = hide_descriptor(this_run.scribe);
     if (this_run.name) return false;
     this_run.first_pid = VG_(getpid)();
+    this_run.umask = (int)KERNEL(__NR_umask, 0);
+    KERNEL(__NR_umask, this_run.umask);
     this_run.directory = VG_(get_startup_wd)();
     if (!this_run.id) this_run.id = format_text("%d-%llx", VG_(getpid)(), (ULong)host_ticks());
     return true;

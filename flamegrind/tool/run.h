@@ -11,6 +11,7 @@ typedef struct RunState {
     const char *name;      /* the path of the first program's profile */
     const char *directory; /* where that program started */
     int first_pid;
+    int umask;               /* the user's: a daemon clears its own */
     const char *stem;        /* this process's latest name, less its `.runN` */
     int serial;              /* that N, or 1 */
     int spool, scribe;       /* descriptors, or 0 */

@@ -22,8 +22,12 @@ static char *temporary_beside(const char *path) {
 }
 
 static int open_for_writing(const char *path, int flags) {
-    SysRes opened = VG_(open)(path, VKI_O_WRONLY | flags, EVERYONE_MAY_READ_AND_WRITE);
-    return sr_isError(opened) ? -(int)sr_Err(opened) : (int)sr_Res(opened);
+    int mode = EVERYONE_MAY_READ_AND_WRITE & ~this_run.umask;
+    SysRes opened = VG_(open)(path, VKI_O_WRONLY | flags, mode);
+    if (sr_isError(opened)) return -(int)sr_Err(opened);
+    /* The program's own umask may have taken more away. */
+    if (flags & VKI_O_EXCL) KERNEL(__NR_fchmod, sr_Res(opened), mode);
+    return (int)sr_Res(opened);
 }
 
 int store_check(const char *path) {

@@ -73,6 +73,14 @@ class GivingUpRights(ProcessCase):
         self.assertRegex(hard.stderr, "(?s)Raise the limit with ulimit -v.*Child process")
         self.assertEqual(sorted(os.listdir(self.dir)), ["actor", "out"])
 
+    def test_permissions_follow_the_users_umask_and_not_the_programs(self):
+        os.umask(0o027)
+        script = "(umask 0; exec ./actor work); umask 777; umask"
+        options = "--trace-children=yes", "--flamegrind-out-file=out"
+        self.assertEqual(self.valgrind(*options, "sh", "-c", script).stdout, "0777\n")
+        modes = [(self.dir / name).stat().st_mode & 0o777 for name in self.files()]
+        self.assertEqual(modes, [0o640] * 3)
+
     def test_a_followed_program_keeps_the_scribe(self):
         script = "ulimit -f 16; exec ./actor work"
         self.launch("-q", "--trace-children=yes", "sh", "-c", script)
