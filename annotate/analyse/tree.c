@@ -140,11 +140,28 @@ static void open_stack(Builder *builder, Item item) {
     }
 }
 
+static bool is_library_code(const Selection *selection, Id function) {
+    return !selection->mine[function] &&
+           selection->profile->functions.at[function].kind == FUNCTION_CODE;
+}
+
+/* Whether the function's frame stays inside the node at hand, which is then marked. */
+static bool folds(Builder *builder, Id function) {
+    TreeNode *node = &array_last(&builder->tree);
+    if (!builder->shape.fold_libraries || !node->depth ||
+        !is_library_code(builder->selection, function) ||
+        !is_library_code(builder->selection, node->function))
+        return false;
+    node->folded = true;
+    return true;
+}
+
 static void enter_stack(Builder *builder, Item item) {
     const Profile *profile = builder->selection->profile;
     const Stack *stack = &profile->stacks.at[item.stack];
     Id function = stack_function(profile, item.stack);
-    if (builder->selection->hidden[function] || stack->entered == ENTERED_CONTINUING) {
+    if (builder->selection->hidden[function] || stack->entered == ENTERED_CONTINUING ||
+        folds(builder, function)) {
         open_stack(builder, item);
         return;
     }
@@ -163,7 +180,8 @@ static void step_down(Builder *builder, Item item) {
     while (item.level <= profile->frames.at[item.frame].depth) {
         const Frame *frame = &profile->frames.at[frame_at_depth(profile, item.frame, item.level++)];
         Id call_line = item.line;
-        if (builder->selection->hidden[frame->function]) continue;
+        if (builder->selection->hidden[frame->function] || folds(builder, frame->function))
+            continue;
         item.line = frame->line;
 
         count_line(builder, call_line, item.cost, false);
@@ -199,7 +217,8 @@ static void step_up(Builder *builder, Item item) {
     bool at_top = builder->tree.count == 1,
          found = at_top && stands_at_shown_frame(builder->selection, &item);
     while (!found && move_up(profile, &item))
-        found = stands_at_shown_frame(builder->selection, &item);
+        found = stands_at_shown_frame(builder->selection, &item) &&
+                !folds(builder, profile->frames.at[item.frame].function);
     if (!found) {
         end_here(builder, item);
         return;

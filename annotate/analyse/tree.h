@@ -21,9 +21,10 @@ typedef struct {
     bool brief;   /* skip unbranched library frames: inlined ones, and those before your code */
     bool by_name; /* order siblings by name, not costliest first */
     bool merge_namesakes; /* treat functions with the same name as one */
-    Cost least;           /* leave out nodes that cost less */
-    size_t most;          /* unless 0, keep this many nodes, the costliest; not with by_name */
-    TreeLines *lines;     /* if not NULL, receives each node's lines, costliest first */
+    bool fold_libraries; /* of library frames in a row, keep the first; it takes their self costs */
+    Cost least;          /* leave out nodes that cost less */
+    size_t most;         /* unless 0, keep this many nodes, the costliest; not with by_name */
+    TreeLines *lines;    /* if not NULL, receives each node's lines, costliest first */
 } TreeShape;
 
 typedef struct {
@@ -38,6 +39,7 @@ typedef struct {
     uint32_t skipped; /* frames between it and its parent; their own costs count as omitted */
     Id first_line, line_count; /* in TreeShape.lines */
     bool inlined;              /* in every stack merged here */
+    bool folded;               /* it stands for further library frames too */
     uint64_t calls;            /* 0 where inlined or unknown, and in an inverted tree */
 } TreeNode;
 

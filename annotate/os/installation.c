@@ -140,3 +140,9 @@ const char *installation_debug_directory(void) {
     if (directory[0] || (find_libdir(libdir) && join(directory, libdir, "debug"))) return directory;
     return PKGLIBEXECDIR "/debug";
 }
+
+const char *installation_terminfo_directories(void) {
+    static char directories[1 + PATH_MAX] = ":"; // the empty entry stands for the system's
+    char libdir[PATH_MAX];
+    return find_libdir(libdir) && join(directories + 1, libdir, "terminfo") ? directories : ":";
+}

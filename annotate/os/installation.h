@@ -29,6 +29,10 @@ const char *installation_vgdb(void);
 // It need not exist. Prints nothing.
 const char *installation_debug_directory(void);
 
+// A value for TERMINFO_DIRS: the system's descriptions of terminals, then those that a bundle
+// carries.
+const char *installation_terminfo_directories(void);
+
 // --doctor: checks the installation, prints findings and cures on standard output, and returns the
 // exit status: 0 if programs can be profiled, else 2.
 int installation_doctor(void);

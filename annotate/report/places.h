@@ -11,6 +11,11 @@ const char *report_title(const Report *report);
 /* Where a function is defined, or its binary where that is unknown. */
 const char *function_place(const Report *report, Id function);
 
+/* NONE where no code of the profile is at that line. */
+static inline Id find_line(const Profile *profile, Line line) {
+    return map_find(&profile->index.lines, key_pair(line.file, line.number));
+}
+
 /* `file:line`; empty for an unknown line. */
 const char *known_line(const Report *report, Id line);
 

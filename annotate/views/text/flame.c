@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "views/text/flame.h"
+
 #include "analyse/tree.h"
 #include "util/graph.h"
 #include "views/text/parts.h"
@@ -16,17 +18,20 @@ typedef struct {
     int left, right;
 } Box;
 
+int flame_color(const Report *report, Id function) {
+    const char *name = report->profile->functions.at[function].name;
+    size_t shade = hash_bytes(name, strlen(name)) % COUNT_OF(own_colors);
+    return report->selection->mine[function] ? own_colors[shade] : other_colors[shade];
+}
+
 static void print_box(const Report *report, const TreeNode *node, int width) {
-    const Function *function = &report->profile->functions.at[node->function];
     const char *name = short_name(report->names, node->function);
     int room = width - 1 - !report->color;
     Numeral share = report_share(report, node->inclusive);
     if (text_width(name) > room)
         name = text_without_scopes(plain_name(report->names, node->function), room);
     if (report->color) {
-        size_t shade = hash_bytes(function->name, strlen(function->name)) % COUNT_OF(own_colors);
-        fprintf(report->out, "\033[38;5;16;48;5;%dm",
-                report->selection->mine[node->function] ? own_colors[shade] : other_colors[shade]);
+        fprintf(report->out, "\033[38;5;16;48;5;%dm", flame_color(report, node->function));
     } else {
         fputc('[', report->out);
     }

@@ -39,8 +39,7 @@ void print_row(const Report *report, Style style, const char *format, ...) {
     free(text);
 }
 
-/* The space before the first word that does not fit, or the end of the text. */
-static char *row_end(char *text, int room) {
+char *row_end(char *text, int room) {
     char *end = strchrnul(text + strspn(text, " "), ' ');
     while (*end) {
         char *next = strchrnul(end + 1, ' '), kept = *next;

@@ -29,6 +29,9 @@ int row_width(const Report *report);
 /* One row, cut at the report's width. */
 void print_row(const Report *report, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* The space before the first word that does not fit, or the end of the text. */
+char *row_end(char *text, int room);
+
 /* A sentence, wrapped; later rows are indented by two. Returns the number of rows. */
 int print_wrapped(const Report *report, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
 
