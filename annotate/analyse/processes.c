@@ -13,17 +13,18 @@ typedef struct {
 /* What the notes say of one process, in whatever order its files were read. */
 typedef struct {
     Process process;
-    bool has_part, has_exited, has_unfollowed_exec, has_followed_exec, is_unreaped;
+    bool has_part, has_exited, has_followed_exec, is_unreaped;
     Times used, reaped_with;
 } Facts;
 
 typedef struct {
     ARRAY(Facts) facts;
     Map by_pid;
+    uint64_t run; /* tells apart the processes of summed runs, which may share ids */
 } Census;
 
 static Facts *facts_of(Census *census, uint64_t pid) {
-    Id id = map_intern(&census->by_pid, pid, census->facts.count);
+    Id id = map_intern(&census->by_pid, census->run + pid, census->facts.count);
     if (id == census->facts.count)
         array_push(&census->facts, (Facts){.process = {.pid = pid, .command = ""}});
     return &census->facts.at[id];
@@ -41,14 +42,17 @@ static const char *read_ending(Process *process, const char *text) {
     if (!exited && !starts_with(text, "signal ")) return NULL;
     char *rest;
     int status = (int)strtol(strchr(text, ' '), &rest, 10);
+    if (exited && !status && ended_badly(process)) return rest; /* an id that was used twice */
     process->ended = exited ? ENDED_EXIT : ENDED_SIGNAL;
     if (exited || status) process->status = status;
     return rest;
 }
 
-static void read_child(Census *census, const char *text) {
+/* What flamegrind notes of the first process is in that process's own part. */
+static void read_child(Census *census, const Part *part, const char *text) {
     char *how;
     Facts *facts = facts_of(census, strtoull(text, &how, 10));
+    facts->process.is_child |= facts->process.pid != part->pid;
     how += *how == ' ';
     const char *times = read_ending(&facts->process, how);
     if (starts_with(how, "reaped 0")) times = how + strlen("reaped 0");
@@ -59,7 +63,7 @@ static void read_child(Census *census, const char *text) {
 
 static void read_note(Census *census, const Part *part, const Note *note) {
     if (strcmp(note->kind, "child") == 0) {
-        read_child(census, note->text);
+        read_child(census, part, note->text);
         return;
     }
     Facts *facts = facts_of(census, part->pid);
@@ -68,7 +72,7 @@ static void read_note(Census *census, const Part *part, const Note *note) {
         if (read_ending(&facts->process, note->text)) {
             facts->has_exited = true;
             facts->process.command = part->command;
-        } else if (!facts->has_exited && !facts->has_unfollowed_exec) {
+        } else if (!facts->has_exited && !facts->process.unfollowed) {
             bool is_exec = starts_with(note->text, "exec ");
             facts->process.command = is_exec ? note->text + strlen("exec ") : part->command;
         }
@@ -76,7 +80,7 @@ static void read_note(Census *census, const Part *part, const Note *note) {
         Times used = read_times(note->text);
         if (used.user + used.system > facts->used.user + facts->used.system) facts->used = used;
     }
-    facts->has_unfollowed_exec |= strcmp(note->kind, "exec-unfollowed") == 0;
+    if (strcmp(note->kind, "exec-unfollowed") == 0) facts->process.unfollowed = note->text;
     facts->has_followed_exec |= strcmp(note->kind, "exec-followed") == 0;
 }
 
@@ -88,7 +92,7 @@ static Process conclude(const Facts *facts) {
     Process process = facts->process;
     if (facts->has_exited)
         process.coverage = COVERED_WHOLLY;
-    else if (facts->has_unfollowed_exec)
+    else if (process.unfollowed)
         process.coverage = COVERED_UNTIL_EXEC;
     else if (facts->has_part && !facts->has_followed_exec && !process.has_times)
         process.coverage = COVERED_SO_FAR;
@@ -104,10 +108,31 @@ static Process conclude(const Facts *facts) {
     return process;
 }
 
+/* With --separate-threads, the run's name is in no file's, and the first thread's stands in. */
+static bool names_run(const char *file, const char *run_name) {
+    return *run_name && starts_with(file, run_name) &&
+           (!file[strlen(run_name)] || strcmp(file + strlen(run_name), "-01") == 0);
+}
+
+static void read_part_notes(Census *census, const Part *part, const Note *first, const Note *end) {
+    const char *file = "", *run_name = "";
+    for (const Note *note = first; note < end; note++) {
+        if (strcmp(note->kind, "file") == 0) file = note->text;
+        if (strcmp(note->kind, "run-name") == 0) run_name = note->text;
+    }
+    census->run = hash_bytes(run_name, strlen(run_name));
+    facts_of(census, part->pid)->process.stands_for_run |= names_run(file, run_name);
+    for (const Note *note = first; note < end; note++) read_note(census, part, note);
+}
+
 Processes find_processes(const Profile *profile) {
     Census census = {0};
     Processes processes = {0};
-    array_each(note, &profile->notes) read_note(&census, &profile->parts.at[note->part], note);
+    const Note *notes = profile->notes.at;
+    for (size_t first = 0, end = 0; first < profile->notes.count; first = end) {
+        while (end < profile->notes.count && notes[end].part == notes[first].part) end++;
+        read_part_notes(&census, &profile->parts.at[notes[first].part], notes + first, notes + end);
+    }
     array_each(facts, &census.facts) {
         if (facts->has_part || facts->is_unreaped || facts->process.has_times)
             array_push(&processes, conclude(facts));
@@ -115,6 +140,52 @@ Processes find_processes(const Profile *profile) {
     array_free(&census.facts);
     map_free(&census.by_pid);
     return processes;
+}
+
+Numeral ending_words(const Process *process) {
+    Numeral words = {"was still running"};
+    const char *signal = process->ended == ENDED_SIGNAL ? sigabbrev_np(process->status) : NULL;
+    if (process->ended == ENDED_UNKNOWN)
+        words = (Numeral){"ended unseen"};
+    else if (process->ended == ENDED_EXIT)
+        snprintf(words.text, sizeof words.text, "exited with status %d", process->status);
+    else if (signal && process->status)
+        snprintf(words.text, sizeof words.text, "was killed by SIG%s", signal);
+    else if (process->ended == ENDED_SIGNAL && process->status)
+        snprintf(words.text, sizeof words.text, "was killed by signal %d", process->status);
+    else if (process->ended == ENDED_SIGNAL)
+        words = (Numeral){"was killed by a signal"};
+    return words;
+}
+
+static bool was_killed_outright(const Process *process) {
+    return process->ended == ENDED_SIGNAL && process->status == SIGKILL;
+}
+
+/* One sentence for the programs that were started, and one for their children. A signal is named
+ * before an exit status. */
+static void name_bad_endings(const Processes *processes, bool of_children, Sentences *advice) {
+    const Process *worst = NULL;
+    size_t count = 0, peers = 0;
+    array_each(process, processes) {
+        if (process->is_child != of_children) continue;
+        peers++;
+        if (!ended_badly(process)) continue;
+        if (process->coverage == COVERED_NOT && was_killed_outright(process)) continue;
+        if (!count++ || (worst->ended == ENDED_EXIT && process->ended == ENDED_SIGNAL))
+            worst = process;
+    }
+    if (!worst) return;
+    char others[64] = "";
+    if (count > 1) snprintf(others, sizeof others, ", and %zu more did not exit with 0", count - 1);
+    if (!of_children && peers == 1)
+        add_sentence(advice, "The program %s, so it may not have done all its work.",
+                     ending_words(worst).text);
+    else
+        add_sentence(advice, "%s %" PRIu64 "%s%.60s%s %s%s.",
+                     of_children ? "Child process" : "Process", worst->pid,
+                     *worst->command ? " (" : "", worst->command, *worst->command ? ")" : "",
+                     ending_words(worst).text, others);
 }
 
 typedef enum { LIVES_ON, WAS_KILLED, IS_LOST, ABSENCES } Absence;
@@ -133,9 +204,8 @@ static void name_the_missing(const Processes *processes, Sentences *advice) {
     size_t counts[ABSENCES] = {0};
     array_each(process, processes) {
         if (process->coverage != COVERED_NOT) continue;
-        bool was_killed = process->ended == ENDED_SIGNAL && process->status == SIGKILL;
         Absence absence = process->ended == ENDED_NOT_YET ? LIVES_ON
-                          : was_killed                    ? WAS_KILLED
+                          : was_killed_outright(process)  ? WAS_KILLED
                                                           : IS_LOST;
         if (!counts[absence]++) first[absence] = process;
     }
@@ -169,6 +239,8 @@ static bool ran_openmp_passively(const Profile *profile) {
 
 void advise_on_processes(const Profile *profile, Sentences *advice) {
     Processes processes = find_processes(profile);
+    name_bad_endings(&processes, false, advice);
+    name_bad_endings(&processes, true, advice);
     name_the_missing(&processes, advice);
     array_free(&processes);
     if (ran_openmp_passively(profile))

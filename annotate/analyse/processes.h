@@ -18,6 +18,10 @@ typedef enum {
 typedef struct {
     uint64_t pid;
     const char *command; /* the last that is known, or empty */
+    bool is_child;       /* of another process whose profile was read */
+    bool
+        stands_for_run; /* its file is the one that names the run, so all the others are expected */
+    const char *unfollowed; /* the path of the program that it went on to unprofiled, or NULL */
     Ended ended;
     int status; /* of the exit, or the signal's number, which is 0 if unknown */
     Coverage coverage;
@@ -32,8 +36,15 @@ typedef ARRAY(Process) Processes;
 /* In order of first mention, so that of the profile's first part comes first. */
 Processes find_processes(const Profile *profile);
 
-/* Names the processes whose work is missing though it was meant to be profiled, and says where
- * flamegrind changed how OpenMP waits. */
+static inline bool ended_badly(const Process *process) {
+    return process->ended == ENDED_SIGNAL || (process->ended == ENDED_EXIT && process->status);
+}
+
+/* "exited with status 3", "was killed by SIGSEGV" or "was still running". */
+Numeral ending_words(const Process *process);
+
+/* Says which processes did not exit with 0, names those whose work is missing though it was meant
+ * to be profiled, and says where flamegrind changed how OpenMP waits. */
 void advise_on_processes(const Profile *profile, Sentences *advice);
 
 #endif

@@ -69,17 +69,23 @@ static void refuse_self_comparison(const Report *report) {
 }
 
 static int judge(const Comparison *comparison, const Options *options) {
-    if (!limit_passed(comparison)) return 0;
+    Verdict verdict = gate_verdict(comparison);
+    if (verdict == VERDICT_PASSED) return 0;
     /* A log must show the reason even if the report goes elsewhere. */
     if (options->report.output || options->report.markdown || !(options->view->flags & VIEW_TEXT)) {
         char *sentence = gate_sentence(comparison);
         warning("%s", sentence);
         free(sentence);
     }
-    return EXIT_LIMIT_PASSED;
+    return (int)verdict;
 }
 
-static int print_comparison(const Report *report, const Options *options) {
+/* The functions that were named are sought in each side, since they may be new, gone or clones. */
+static int print_comparison(const Profile *profile, const Options *options, FILE *out) {
+    Options unfocused = *options;
+    unfocused.report.filters.focus = unfocused.report.filters.hide = (Strings){0};
+    Report *report = report_or_fail(profile, &unfocused, out);
+    report->options = &options->report;
     if (options->report.implied_profiles || options->out_file) refuse_self_comparison(report);
     const Profile *base = load_or_fail(&options->report.diff, options);
     Sides *sides = sides_new(base, report);
@@ -89,25 +95,23 @@ static int print_comparison(const Report *report, const Options *options) {
     int status = judge(&sides->comparison, options);
     sides_free(sides);
     profile_free(base);
+    report_free(report);
     return status;
 }
 
 static int print_view(const Profile *profile, const Options *options, FILE *out) {
     if (options->view->flags & VIEW_BINARY && isatty(fileno(out)))
         fail("--%s writes binary data; name a file with -o", options->view->name);
+    if (options->report.diff.count) return print_comparison(profile, options, out);
     Report *report = report_or_fail(profile, options, out);
-    int status = 0;
-    if (options->report.diff.count)
-        status = print_comparison(report, options);
-    else if (!options->view->print(report))
-        fail("%s", report->error->text);
+    if (!options->view->print(report)) fail("%s", report->error->text);
     if (options->view->flags & VIEW_BARE) {
-        Sentences caveats = report_warnings(report, WARN_OF_FIGURES);
-        warn_of(&caveats);
-        sentences_free(&caveats);
+        Sentences warnings = report_warnings(report, WARN_OF_ALL);
+        warn_of(&warnings);
+        sentences_free(&warnings);
     }
     report_free(report);
-    return status;
+    return 0;
 }
 
 int present(const Profile *profile, const Options *options, FILE *text_out) {

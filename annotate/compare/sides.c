@@ -86,12 +86,29 @@ static bool open_side(const Report *model, const Profile *profile, Report **side
     return true;
 }
 
+/* A function to hide that neither side has is misspelt. */
+static bool check_hidden(const Sides *sides, const Report *model) {
+    Arena arena = {0};
+    bool known = true;
+    array_each(typed, &model->options->filters.hide) {
+        const char *name = merged_name(&arena, *typed);
+        if (!known || has_function(sides->reports[BEFORE]->selection, name)) continue;
+        bool *matches = allocate(sides->merged[AFTER].functions.count, sizeof(bool));
+        known = require_functions(sides->reports[AFTER]->selection, "--hide", name, matches,
+                                  model->error);
+        free(matches);
+    }
+    arena_free(&arena);
+    return known;
+}
+
 Sides *sides_new(const Profile *base, const Report *report) {
     Sides *sides = allocate(1, sizeof *sides);
     sides->merged[BEFORE] = with_clones_merged(base);
     sides->merged[AFTER] = with_clones_merged(report->profile);
     if (!open_side(report, &sides->merged[AFTER], &sides->reports[AFTER]) ||
-        !open_side(report, &sides->merged[BEFORE], &sides->reports[BEFORE])) {
+        !open_side(report, &sides->merged[BEFORE], &sides->reports[BEFORE]) ||
+        !check_hidden(sides, report)) {
         sides_free(sides);
         return NULL;
     }

@@ -2,6 +2,7 @@
 #include "compare/verdict.h"
 
 #include "compare/changes.h"
+#include "compare/comparable.h"
 #include "report/warnings.h"
 #include "util/text.h"
 
@@ -29,12 +30,20 @@ Numeral signed_share(const Comparison *comparison, const Cost cost[SIDES]) {
     return result;
 }
 
-bool limit_passed(const Comparison *comparison) {
-    double limit = comparison->side[AFTER]->options->fail_above;
-    const Cost *total = comparison->total;
+bool grew_above(const Cost cost[SIDES], double limit) {
     /* One rounding, like that of the typed limit: growth of exactly the limit is allowed. */
-    return limit >= 0 && total[AFTER] > total[BEFORE] &&
-           100.0 * (double)change_size(total) / (double)total[BEFORE] > limit;
+    return limit >= 0 && cost[AFTER] > cost[BEFORE] &&
+           100.0 * (double)change_size(cost) / (double)cost[BEFORE] > limit;
+}
+
+Verdict gate_verdict(const Comparison *comparison) {
+    double limit = comparison->side[AFTER]->options->fail_above;
+    if (limit < 0) return VERDICT_PASSED;
+    char *reason = why_incomparable(comparison);
+    bool refused = reason;
+    free(reason);
+    if (refused) return VERDICT_REFUSED;
+    return grew_above(comparison->total, limit) ? VERDICT_FAILED : VERDICT_PASSED;
 }
 
 /* A tenth of the growth is worth naming. */
@@ -71,8 +80,13 @@ static void name_functions(const Comparison *comparison, FILE *out) {
 
 char *gate_sentence(const Comparison *comparison) {
     const Report *report = comparison->side[AFTER];
-    bool failed = limit_passed(comparison);
-    char *sentence;
+    bool failed = grew_above(comparison->total, report->options->fail_above);
+    char *reason = why_incomparable(comparison), *sentence;
+    if (reason) {
+        sentence = format_string("NOT COMPARABLE: %s", reason);
+        free(reason);
+        return sentence;
+    }
     size_t length;
     FILE *out = open_memstream(&sentence, &length);
     if (!out) fail("out of memory");
@@ -97,8 +111,26 @@ static const Object *vanished_object(const Profile *profile) {
     return NULL;
 }
 
+static const char *const labels[SIDES] = {"Before", "After"};
+
+static bool holds(const Sentences *sentences, const char *text) {
+    array_each(sentence, sentences) if (strcmp(*sentence, text) == 0) return true;
+    return false;
+}
+
+static void add_advice(const Comparison *comparison, Sentences *warnings) {
+    Sentences advice[SIDES] = {report_warnings(comparison->side[BEFORE], WARN_OF_RUN),
+                               report_warnings(comparison->side[AFTER], WARN_OF_RUN)};
+    array_each(text, &advice[BEFORE]) add_sentence(
+        warnings, "%s: %s", holds(&advice[AFTER], *text) ? "Both" : labels[BEFORE], *text);
+    array_each(text, &advice[AFTER]) {
+        if (!holds(&advice[BEFORE], *text)) add_sentence(warnings, "%s: %s", labels[AFTER], *text);
+    }
+    sentences_free(&advice[BEFORE]);
+    sentences_free(&advice[AFTER]);
+}
+
 Sentences comparison_warnings(const Comparison *comparison) {
-    static const char *const labels[SIDES] = {"Before", "After"};
     Sentences warnings = {0};
     for (Side side = BEFORE; side < SIDES; side++) {
         Sentences caveats = report_warnings(comparison->side[side], WARN_OF_FIGURES);
@@ -112,5 +144,10 @@ Sentences comparison_warnings(const Comparison *comparison) {
                          "flamegrind, or --seal a profile before rebuilding.",
                          labels[side], base_name(object->path));
     }
+    add_advice(comparison, &warnings);
+    char *reason = why_incomparable(comparison);
+    if (reason && comparison->side[AFTER]->options->fail_above < 0)
+        add_sentence(&warnings, "Not comparable: %s", reason);
+    free(reason);
     return warnings;
 }

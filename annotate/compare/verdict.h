@@ -1,18 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a comparison amounts to: whether --fail-above's limit was passed, and what to beware of. */
+/* What a comparison amounts to: the verdict of --fail-above, and what to beware of. */
 #ifndef FLAMEGRIND_COMPARE_VERDICT_H
 #define FLAMEGRIND_COMPARE_VERDICT_H
 
 #include "compare/comparison.h"
 
-/* False without --fail-above. */
-bool limit_passed(const Comparison *comparison);
+/* A verdict is also the exit status. */
+typedef enum {
+    VERDICT_PASSED, /* or there is no --fail-above */
+    VERDICT_FAILED = EXIT_LIMIT_PASSED,
+    VERDICT_REFUSED = EXIT_BAD_INPUT, /* see compare/comparable.h */
+} Verdict;
+
+Verdict gate_verdict(const Comparison *comparison);
+
+/* Whether a cost grew by more than `limit` percent. False for a negative limit. */
+bool grew_above(const Cost cost[SIDES], double limit);
 
 /* The gate's sentence, naming what grew if it failed. The caller frees it. */
 char *gate_sentence(const Comparison *comparison);
 
-/* Both profiles' caveats, and reasons why they may not be alike. Every view of a comparison
- * gives them. Free them with sentences_free(). */
+/* Both profiles' caveats and advice, and reasons why they may not be alike. Every view of a
+ * comparison gives them. Free them with sentences_free(). */
 Sentences comparison_warnings(const Comparison *comparison);
 
 /* +1,234 or -12.3 ms, in the selected event's unit. */

@@ -139,8 +139,9 @@ class Lines(Builds):
     def test_an_unsealed_base_that_was_rebuilt_is_pointed_out(self):
         before = self.record("one", self.PROGRAM, seal=False)
         after = self.record("one", self.EDITED)
-        (caveat,) = self.report(f"--diff={before}", after)["caveats"]
+        caveat, advice = self.report(f"--diff={before}", after)["caveats"]
         self.assertIn("Before: app was rebuilt", caveat)
+        self.assertRegex(advice, "^Before: .*app has been rebuilt since the run")
 
     def test_a_deleted_line_is_shown_as_gone(self):
         extra = "    while (sink < 5000) sink++;\n"

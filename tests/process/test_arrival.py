@@ -101,7 +101,8 @@ class Absences(ProcessCase):
 
     def test_a_killed_child_is_named(self):
         said = self.launch("./actor", *"( exec sh -c exit ) ( raise 15 )".split()).stderr
-        self.assertNotIn("Child process", said)
+        self.assertIn("was killed by SIGTERM", said)
+        self.assertNotIn("missing", said)
         script = "mkfifo f; (echo >f; while :; do :; done) & read x <f; kill -9 $!; wait"
         self.assertIn("was killed by SIGKILL", self.launch("sh", "-c", script).stderr)
 

@@ -2,6 +2,7 @@
 /* The schema is in docs/comparing.md. */
 #include "util/json.h"
 #include "compare/changes.h"
+#include "compare/comparable.h"
 #include "compare/verdict.h"
 #include "views/view.h"
 
@@ -109,7 +110,9 @@ static void put_gate(Json *json, const Comparison *comparison) {
     }
     json_object(json, "gate");
     json_formatted(json, "limit", "%.15g", limit);
-    json_flag(json, "failed", limit_passed(comparison));
+    json_flag(json, "failed", gate_verdict(comparison) != VERDICT_PASSED);
+    char *reason = why_incomparable(comparison);
+    if (reason) json_take_text(json, "refused", reason);
     json_end(json);
 }
 

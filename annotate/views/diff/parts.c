@@ -39,7 +39,7 @@ void print_totals(const Comparison *comparison) {
     sentences_free(&warnings);
     if (report->options->fail_above < 0) return;
     char *verdict = gate_sentence(comparison);
-    print_paragraph(report, limit_passed(comparison) ? STYLE_HOT : STYLE_GOOD, "%s", verdict);
+    print_paragraph(report, gate_verdict(comparison) ? STYLE_HOT : STYLE_GOOD, "%s", verdict);
     free(verdict);
 }
 

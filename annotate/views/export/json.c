@@ -5,6 +5,7 @@
 #include "analyse/functions.h"
 #include "analyse/lines.h"
 #include "analyse/loops.h"
+#include "analyse/processes.h"
 #include "analyse/regions.h"
 #include "report/warnings.h"
 #include "views/view.h"
@@ -151,6 +152,25 @@ static void put_run(Json *json, const Report *report) {
     json_end(json);
 }
 
+static void put_processes(Json *json, const Profile *profile) {
+    static const char *const endings[] = {
+        [ENDED_EXIT] = "exit", [ENDED_SIGNAL] = "signal", [ENDED_NOT_YET] = "running"};
+    Processes processes = find_processes(profile);
+    begin_list(json, "processes");
+    array_each(process, &processes) {
+        json_object(json, NULL);
+        json_number(json, "pid", process->pid);
+        json_text(json, "command", process->command);
+        json_text(json, "ended", endings[process->ended]);
+        put_count(json, "status", (unsigned)process->status,
+                  process->ended == ENDED_EXIT || process->ended == ENDED_SIGNAL);
+        json_flag(json, "whole", process->coverage == COVERED_WHOLLY);
+        json_end(json);
+    }
+    json_end(json);
+    array_free(&processes);
+}
+
 static void put_messages(Json *json, const Report *report) {
     Sentences warnings = report_warnings(report, WARN_OF_ALL);
     begin_list(json, "messages");
@@ -177,6 +197,7 @@ bool view_json(const Report *report) {
     put_count(&json, "samples", selected_samples(selection), profile->sampled);
     put_messages(&json, report);
     put_run(&json, report);
+    put_processes(&json, profile);
     json_number(&json, "omitted_self", put_functions(&json, report));
     json_number(&json, "omitted_own", put_lines(&json, report));
     put_loops(&json, report);

@@ -123,7 +123,7 @@ static void put_header(Pprof *p) {
     message_take(&p->profile, PROFILE_MAPPING, &p->record);
     free(program);
 
-    Sentences caveats = report_warnings(p->report, WARN_OF_FIGURES);
+    Sentences caveats = report_warnings(p->report, WARN_OF_ALL);
     for (size_t i = 0; i < caveats.count; i++)
         message_number(&p->profile, PROFILE_COMMENT, string_id(p, caveats.at[i]));
     sentences_free(&caveats);

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <strings.h>
 
-enum { NAME_COLUMNS = 48, CAPTION_COLUMNS = 200 };
+enum { NAME_COLUMNS = 48, CAPTION_COLUMNS = 130 };
 
 /* Writes part of a quoted label, in which Graphviz reads backslashes and HTML entities. */
 static void put_label(FILE *out, const char *text, int columns) {
@@ -66,6 +66,16 @@ static void put_edge(FILE *out, const Report *report, const GraphEdge *edge) {
     fputs("];\n", out);
 }
 
+/* Graphviz does not wrap, and one long row would widen the whole picture. */
+static void put_wrapped(FILE *out, char *text) {
+    for (char *end; text; text = end ? end + 1 : NULL) {
+        end = strlen(text) > CAPTION_COLUMNS ? memrchr(text, ' ', CAPTION_COLUMNS) : NULL;
+        if (end) *end = '\0';
+        put_label(out, text, 4 * CAPTION_COLUMNS);
+        fputs("\\l", out);
+    }
+}
+
 static void put_caption(FILE *out, const Report *report, const CallGraph *graph) {
     const Selection *selection = report->selection;
     fputs("  label=\"", out);
@@ -73,12 +83,9 @@ static void put_caption(FILE *out, const Report *report, const CallGraph *graph)
     fprintf(out, ": %s ", report_cost(report, selection->total).text);
     put_label(out, selection->event->noun, NAME_COLUMNS);
     fputs("\\l", out);
-    Sentences caveats = report_warnings(report, WARN_OF_FIGURES);
-    for (size_t i = 0; i < caveats.count; i++) {
-        put_label(out, caveats.at[i], CAPTION_COLUMNS);
-        fputs("\\l", out);
-    }
-    sentences_free(&caveats);
+    Sentences warnings = report_warnings(report, WARN_OF_ALL);
+    array_each(sentence, &warnings) put_wrapped(out, *sentence);
+    sentences_free(&warnings);
     fputs("Your code is orange and libraries are blue, deeper with inclusive cost.\\l", out);
     if (graph->functions_left_out)
         fprintf(out, "Left out: %s functions (self %s), through which dashed edges pass.\\l",

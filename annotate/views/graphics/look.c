@@ -72,7 +72,7 @@ const char *change_paint(Cost before, Cost after) {
 }
 
 char *captioned_command(const Report *report) {
-    Sentences caveats = report_warnings(report, WARN_OF_FIGURES);
+    Sentences caveats = report_warnings(report, WARN_OF_ALL);
     char *title = copy_string(report_title(report));
     for (size_t i = 0; i < caveats.count; i++) {
         char *longer = format_string("%s%s %s", title, i ? "" : ":", caveats.at[i]);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // --against: each line's share of sampled time beside its share of counted instructions.
+#include "report/warnings.h"
 #include "views/view.h"
 
 #include "report/load.h"
@@ -124,10 +125,18 @@ static void warn_of_rebuilds(const Sides *sides) {
     }
 }
 
+static void print_advice_of(const Report *report) {
+    Sentences advice = report_warnings(report, WARN_OF_RUN);
+    array_each(sentence, &advice) print_wrapped(report, STYLE_WARM, "! %s", *sentence);
+    sentences_free(&advice);
+}
+
 static void print_sides(const Sides *sides) {
     const Report *report = sides->counted;
     print_heading(report);
+    print_advice_of(report);
     print_heading(sides->sampled);
+    print_advice_of(sides->sampled);
     warn_of_rebuilds(sides);
     fputc('\n', report->out);
 
