@@ -38,6 +38,12 @@ static inline Side line_side(const LineChange *line) {
 /* `file:line` on that side. The caller frees it. */
 char *line_change_place(const Comparison *comparison, const LineChange *line);
 
+/* Its text on one side, without the indentation; empty where that is unknown. */
+const char *line_change_text(const Comparison *comparison, const LineChange *line, Side side);
+
+/* Its text before, if it was edited; else NULL. */
+const char *line_change_was(const Comparison *comparison, const LineChange *line);
+
 /* A file's lines, or NULL unless they are known to be those that were compiled. */
 const Strings *text_as_built(const Report *report, Id file);
 

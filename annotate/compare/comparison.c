@@ -192,3 +192,12 @@ const char *match_short_name(const Comparison *comparison, Id match) {
     Side side = match_side(comparison, match);
     return short_name(comparison->side[side]->names, comparison->matches.at[match].function[side]);
 }
+
+char *base_sentence(const Comparison *comparison) {
+    const char *command = profile_command(comparison->side[AFTER]->profile);
+    const char *base_command = profile_command(comparison->side[BEFORE]->profile);
+    const Strings *base = &comparison->side[AFTER]->options->diff;
+    bool other_command = base_command[0] && strcmp(command, base_command) != 0;
+    return format_string("Before is %s%s%s%s", base->at[0], base->count > 1 ? " and more" : "",
+                         other_command ? ", a run of " : "", other_command ? base_command : "");
+}

@@ -31,6 +31,9 @@ static inline Side match_side(const Comparison *comparison, Id match) {
 
 const char *match_short_name(const Comparison *comparison, Id match);
 
+/* Names the base: "Before is old.out, a run of ./old". The caller frees it. */
+char *base_sentence(const Comparison *comparison);
+
 /* The size of a change, whatever its sign. */
 static inline Cost change_size(const Cost cost[SIDES]) {
     return cost[AFTER] > cost[BEFORE] ? cost[AFTER] - cost[BEFORE] : cost[BEFORE] - cost[AFTER];

@@ -5,6 +5,8 @@
 #include "compare/alignment.h"
 #include "compare/changes.h"
 
+#include <string.h>
+
 typedef struct {
     Line place;
     Line counterpart; /* what the text says it is on the other side; the file may be NONE */
@@ -31,6 +33,22 @@ char *line_change_place(const Comparison *comparison, const LineChange *line) {
 const Strings *text_as_built(const Report *report, Id file) {
     const SourceText *text = source_text(report->sources, file);
     return text && !text->newer ? &text->lines : NULL;
+}
+
+const char *line_change_text(const Comparison *comparison, const LineChange *line, Side side) {
+    const Line *place = &line->place[side];
+    if (place->file == NONE) return "";
+    if (!place->number) return "(at no known line)";
+    const Strings *text = text_as_built(comparison->side[side], place->file);
+    if (!text || place->number > text->count) return "";
+    const char *source = text->at[place->number - 1];
+    return source + strspn(source, " ");
+}
+
+const char *line_change_was(const Comparison *comparison, const LineChange *line) {
+    const char *old = line_change_text(comparison, line, BEFORE),
+               *new = line_change_text(comparison, line, AFTER);
+    return *old && *new &&strcmp(old, new) != 0 ? old : NULL;
 }
 
 static int by_place(const void *left, const void *right, void *unused) {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "report/line_rows.h"
 
+#include "analyse/caveats.h"
+
 LineCosts line_rows(const Report *report) {
     LineCosts lines = line_costs(report->selection, LINES_WHOLE);
     array_each(row, &lines.rows) if (row->line == UNKNOWN_LINE) row->function = NONE;
@@ -9,4 +11,11 @@ LineCosts line_rows(const Report *report) {
 
 const char *line_row_place(const Report *report, const LineCost *row) {
     return row->line == UNKNOWN_LINE ? "(no line)" : short_line(report->names, row->line);
+}
+
+char *runtime_sentence(const Report *report, const LineCosts *lines) {
+    return format_string("Start-up and runtime%s: %s (%s).",
+                         selected_unseen(report->selection) ? ", and [unseen]" : "",
+                         report_share(report, lines->runtime).text,
+                         report_cost(report, lines->runtime).text);
 }

@@ -18,4 +18,8 @@ static inline bool ranked_by_own(const Report *report, const LineCosts *lines) {
 /* `file:line`, or "(no line)". */
 const char *line_row_place(const Report *report, const LineCost *row);
 
+/* The sentence under rows that rank by own cost, on what none of them holds. The caller frees it.
+ */
+char *runtime_sentence(const Report *report, const LineCosts *lines);
+
 #endif

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Real Chromium for tests, through Playwright.
+"""Real Chromium or Firefox for tests, through Playwright.
 
     page = self.browse(self.dir / "page.html")
     page.click("#reset")
@@ -20,21 +20,26 @@ from support import TESTS, Case
 NODE_MODULES = TESTS / "node_modules"
 
 
-def missing_for_browsing():
-    missing = [program for program in ("node", "chromium") if not shutil.which(program)]
+def program_of(engine):
+    """Debian calls its Firefox firefox-esr."""
+    return shutil.which(f"{engine}-esr") or shutil.which(engine)
+
+
+def missing_for_browsing(engine="chromium"):
+    missing = [program for program in ("node", engine) if not program_of(program)]
     if not (NODE_MODULES / "playwright-core").is_dir():
         missing.append("playwright-core (run `npm ci` in tests/)")
     return ", ".join(missing)
 
 
 class Browser:
-    """One Chromium with one page. `options` are those of Playwright's newContext."""
+    """One browser with one page. `options` are those of Playwright's newContext."""
 
-    def __init__(self, **options):
+    def __init__(self, engine="chromium", **options):
         options.setdefault("viewport", {"width": 1280, "height": 800})
         driver = Path(__file__).with_name("driver.js")
         self.process = subprocess.Popen(
-            ["node", driver, shutil.which("chromium"), json.dumps(options)],
+            ["node", driver, engine, program_of(engine), json.dumps(options)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",
@@ -77,9 +82,11 @@ class Remote:
 class BrowserCase(Case):
     """A test that fails if its page logs an error that `self.browser.errors()` did not take."""
 
+    engine = "chromium"
+
     def browse(self, address, **options):
         """Open a Path or a URL in a new browser, `self.browser`, and return its page."""
-        browser = self.browser = Browser(**options)
+        browser = self.browser = Browser(self.engine, **options)
         self.addCleanup(browser.close)
         self.addCleanup(lambda: self.assertEqual(browser.errors(), []))
         browser.page.goto(address.as_uri() if isinstance(address, Path) else address)

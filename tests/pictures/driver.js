@@ -2,13 +2,23 @@
 // Runs Playwright calls for browser.py: one JSON request a line in, one JSON reply a line out.
 
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const [executablePath, options] = process.argv.slice(2);
-const browser = await chromium.launch({
-  executablePath,
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const [engine, executablePath, options] = process.argv.slice(2);
+
+// Playwright turns off most of each browser's background traffic. These do the rest.
+const OFFLINE_CHROMIUM = ["--disable-gpu", "--disable-quic"];
+const OFFLINE_FIREFOX = {
+  "network.dns.disabled": true,
+  "network.trr.mode": 5,
+  "network.captive-portal-service.enabled": false,
+  "network.connectivity-service.enabled": false,
+};
+
+// The channel makes Playwright drive a stock Firefox, through WebDriver BiDi.
+const browser = await (engine === "firefox"
+  ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: OFFLINE_FIREFOX })
+  : chromium.launch({ executablePath, args: OFFLINE_CHROMIUM }));
 const page = await browser.newPage(JSON.parse(options));
 page.setDefaultTimeout(30000);
 

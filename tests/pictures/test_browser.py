@@ -100,8 +100,8 @@ class FlameGraph(PictureCase):
 
         page.mouse.click(*self.point("#graph", 0.3, 2))
         self.assertEqual((self.tip(0.95, 2)[0], self.tip(0.65, 3)[0]), ("parse", "sort"))
-        hot = [(row[0], row[2], row[3]) for row in self.rows("#hot-lines tr")]
-        wanted = [("40.0%", 12, 3), ("15.0%", 14, 5), ("5.0%", 10, 1)]
+        hot = [tuple(row) for row in self.rows("#hot-lines tbody tr")]
+        wanted = [("40040.0%", 12, 3), ("15015.0%", 14, 5), ("505.0%", 10, 1)]
         self.assertEqual(hot, [(s, f"app.c:{n}", f"step_{i}_of_parse();") for s, n, i in wanted])
 
         page.click("#reset")
@@ -139,12 +139,14 @@ class FlameGraph(PictureCase):
         self.assertEqual(page.textContent("#found"), "at least 60.0% matched")
 
     def test_threads_events_themes_and_a_spoilt_fragment(self):
-        spoilt = "#view=no&scope=9&zoom=x_y&frame=length&sort=constructor&range=9_1&file=-4"
+        spoilt = "#view=no&thread=9&event=x&function=1e9&scroll=x&zoom=x_y&frame=length&sort=constructor&range=9_1&file=-4"
         page = self.show("app.html", profiles.timed_sample(self.dir), fragment=spoilt)
         self.keys("2", "3", "4", "5", "6", "1")
-        page.selectOption("#scope", {"label": "thread 2: helper (10.0%)"})
+        page.selectOption("#thread", {"label": "thread 2: helper (10.0%)"})
         self.assertEqual(self.tip(0.5, 1)[::2], ["worker", "100.0% inclusive: 100 instructions"])
-        page.selectOption("#scope", "wait")
+        page.selectOption("#event", "wait")
+        self.assertEqual(page.textContent("#caveats"), "This thread has no waiting.")
+        page.selectOption("#thread", {"label": "thread 1: app (100.0%)"})
         self.assertEqual(self.tip(0.5, 2)[::2], ["emit", "100.0% inclusive: 2.5 ms waiting"])
 
         light = self.pixel(0.5, 1)
@@ -167,7 +169,7 @@ class FlameGraph(PictureCase):
         for tab in ("#tab-lines", "#tab-functions"):
             page.click(tab)
             first = self.rows("#table tbody tr")[0]
-            self.assertEqual((first[:3], "gone" in first), (["−300", "300", ""], True))
+            self.assertEqual((first[:3], "gone" in first), (["−300−37.5%", "300", ""], True))
 
 
 class Tables(PictureCase):

@@ -4,16 +4,6 @@
 
 enum { USUAL_ROWS = 30 };
 
-static const char *side_text(const Comparison *comparison, const LineChange *line, Side side) {
-    const Line *place = &line->place[side];
-    if (place->file == NONE) return "";
-    if (!place->number) return "(at no known line)";
-    const Strings *text = text_as_built(comparison->side[side], place->file);
-    if (!text || place->number > text->count) return "";
-    const char *source = text->at[place->number - 1];
-    return source + strspn(source, " ");
-}
-
 enum { SOURCE_COLUMN = 6 };
 
 /* Without a column for it, the source goes under its row. */
@@ -35,11 +25,10 @@ static void add_line(Table *table, bool has_column, const Comparison *comparison
     table_cell(table, STYLE_PLACE, "%s", place);
     table_cell(table, STYLE_PLAIN, "%s", match_short_name(comparison, line->match));
     free(place);
-    const char *text = side_text(comparison, line, side);
-    const char *old_text = side_text(comparison, line, BEFORE);
-    add_source(table, has_column, side == BEFORE ? "gone:" : "", text, true);
-    if (text[0] && old_text[0] && strcmp(text, old_text) != 0)
-        add_source(table, has_column, "was:", old_text, false);
+    const char *was = line_change_was(comparison, line);
+    add_source(table, has_column, side == BEFORE ? "gone:" : "",
+               line_change_text(comparison, line, side), true);
+    if (was) add_source(table, has_column, "was:", was, false);
 }
 
 void print_line_changes(const Comparison *comparison, size_t usual_rows) {

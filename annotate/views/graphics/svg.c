@@ -100,7 +100,9 @@ static void put_box(FILE *out, const Flame *flame, const FlameBox *box, Cost sta
     int y = (int)box->depth * ROW, columns = (int)((width - 2 * LABEL_MARGIN) / LETTER_WIDTH);
     fprintf(out, "<g class=\"paint %s\" data-start=\"%" PRIu64 "\" data-width=\"%" PRIu64 "\"",
             flame_paint(flame, box), start, box->width);
-    if (flame->compared) fprintf(out, " data-cost=\"%" PRIu64 "\"", box->after);
+    if (flame->compared)
+        fprintf(out, " data-before=\"%" PRIu64 "\" data-cost=\"%" PRIu64 "\"", box->before,
+                box->after);
     fputs(" data-name=\"", out);
     put_xml(out, shown_name(box->shown), NAME_COLUMNS);
     fputs("\">", out);

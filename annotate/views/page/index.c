@@ -20,12 +20,19 @@ void page_free(Page *page) {
     map_free(&page->lines_seen);
 }
 
+static Shown called(Shown shown) {
+    shown.inlined = false;
+    return shown;
+}
+
 Id page_frame(Page *page, Shown shown) {
     if (shown.function == NONE) return 0;
     if (shown.report->profile == page->report->profile) shown.report = page->report;
     uint64_t key = key_pair(2 * (shown.report == page->report) + shown.inlined, shown.function);
     Id number = map_intern(&page->frame_numbers, key, page->frames.count);
-    if (number == page->frames.count) array_push(&page->frames, shown);
+    if (number < page->frames.count) return number;
+    array_push(&page->frames, shown);
+    if (shown.inlined) page_frame(page, called(shown));
     return number;
 }
 
@@ -68,6 +75,7 @@ void page_put_frames(Page *page) {
             json_take_text(json, "full", fitted_text(full, FULL_NAME_COLUMNS));
         json_take_text(json, "about", shown_about(*frame));
         json_text(json, "paint", shown_paint(*frame));
+        if (frame->inlined) json_number(json, "called", page_frame(page, called(*frame)));
         json_end(json);
     }
     json_end(json);

@@ -7,6 +7,8 @@
 #include "util/json.h"
 #include "views/graphics/look.h"
 
+enum { LINE_COLUMNS = 300 };
+
 typedef struct {
     const Report *report;
     Id file;
@@ -15,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const Report *report; /* in a comparison, the newer side */
+    bool comparing;
     Json json;
     ARRAY(Shown) frames;
     ARRAY(PageFile) files;
@@ -25,7 +28,8 @@ typedef struct {
 Page page_new(const Report *report);
 void page_free(Page *page);
 
-/* The report of `shown` may be one of another selection, and need not last. */
+/* The report of `shown` may be one of another selection, and need not last. An inlined frame
+ * brings its function's called frame with it. */
 Id page_frame(Page *page, Shown shown);
 
 /* Writes the file and the number of a line of the report's profile. An unknown file is -1. */

@@ -12,7 +12,11 @@ FlameShape page_flame_shape(bool inverted, double share);
 /* Frees the flame. */
 void page_take_flame(Page *page, const char *key, Flame flame);
 
-/* Lines, loops and functions. */
+/* What the selectors offer, and the scopes that they choose among. */
+void page_put_scopes(Page *page);
+void page_put_compared_scope(Page *page, const Comparison *comparison);
+
+/* Lines, loops, functions, and what a function's own view needs. */
 void page_put_tables(Page *page, const Report *report, double share);
 void page_put_change_tables(Page *page, const Comparison *comparison);
 

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The page's source text, within a budget: first the lines around each cost, in the files first
  * mentioned, and then the rest of your own files. */
+#include "compare/changes.h"
 #include "util/text.h"
 #include "views/page/index.h"
 
 enum { BUDGET_BYTES = 1500000, BYTES_PER_LINE = 12, CONTEXT_LINES = 3 };
-enum { LINE_COLUMNS = 300, LONGEST_WHOLE_FILE = 5000 };
+enum { LONGEST_WHOLE_FILE = 5000 };
 
 typedef enum { PART_NONE, PART_EXCERPTS, PART_WHOLE } Portion;
 
@@ -14,10 +15,13 @@ typedef struct {
     bool *near_cost;        /* per line, from 0 */
     size_t excerpt_bytes, other_bytes;
     Portion portion;
+    bool is_stale; /* a comparison shows no text that may not be the compiled one */
 } Listing;
 
-static Listing listing_of(const PageFile *file) {
+static Listing listing_of(const Page *page, const PageFile *file) {
     Listing listing = {.text = source_text(file->report->sources, file->file)};
+    if (listing.text && page->comparing && !text_as_built(file->report, file->file))
+        return (Listing){.is_stale = true};
     if (!listing.text) return listing;
     size_t count = listing.text->lines.count;
     listing.near_cost = allocate(count, sizeof(bool));
@@ -55,6 +59,7 @@ static void share_budget(const Page *page, Listing *listings) {
 }
 
 static const char *note_on(const Listing *listing) {
+    if (listing->is_stale) return "This file changed after the build.";
     if (!listing->text) return "This file was not found; --source-dir=DIR names where it is.";
     if (listing->portion == PART_NONE) return "This file is left out to keep the page small.";
     if (listing->text->newer) return "This file changed after the build: its lines may have moved.";
@@ -67,6 +72,7 @@ static void put_file(Page *page, const PageFile *file, const Listing *listing) {
     json_take_text(json, "name",
                    format_string("%s%s", file->report == page->report ? "" : "(base) ",
                                  short_path(file->report->names, file->file)));
+    if (file->report != page->report) json_flag(json, "ofBase", true);
     json_text(json, "note", note_on(listing));
     json_object(json, "text");
     size_t count = listing->portion == PART_NONE ? 0 : listing->text->lines.count;
@@ -82,7 +88,8 @@ static void put_file(Page *page, const PageFile *file, const Listing *listing) {
 
 void page_put_files(Page *page) {
     Listing *listings = allocate(page->files.count, sizeof *listings);
-    for (size_t i = 0; i < page->files.count; i++) listings[i] = listing_of(&page->files.at[i]);
+    for (size_t i = 0; i < page->files.count; i++)
+        listings[i] = listing_of(page, &page->files.at[i]);
     share_budget(page, listings);
     page_array(page, "files");
     for (size_t i = 0; i < page->files.count; i++) {

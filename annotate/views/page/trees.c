@@ -44,13 +44,11 @@ void page_take_flame(Page *page, const char *key, Flame flame) {
     if (flame.compared) {
         put_costs(page, &flame, "before", offsetof(FlameBox, before));
         put_costs(page, &flame, "after", offsetof(FlameBox, after));
-        page_array(page, "paint");
-        array_each(box, &flame.boxes) json_text(json, NULL, flame_paint(&flame, box));
     } else {
         page_array(page, "lines");
         array_each(box, &flame.boxes) put_lines(page, &flame, box);
+        json_end(json);
     }
-    json_end(json);
     json_take_text(json, "note", flame_note(&flame));
     json_end(json);
     flame_free(&flame);

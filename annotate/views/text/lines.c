@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "analyse/caveats.h"
 #include "report/line_rows.h"
 #include "views/text/parts.h"
 #include "views/view.h"
@@ -42,12 +41,11 @@ bool view_lines(const Report *report) {
     }
     table_print(table);
     print_left_out(report, left_out, "line", rest);
-    if (own)
-        print_wrapped(report, STYLE_FAINT,
-                      "Start-up and runtime%s: %s (%s). --mine='*' lists library lines too.",
-                      selected_unseen(report->selection) ? ", and [unseen]" : "",
-                      report_share(report, lines.runtime).text,
-                      report_cost(report, lines.runtime).text);
+    if (own) {
+        char *runtime = runtime_sentence(report, &lines);
+        print_wrapped(report, STYLE_FAINT, "%s --mine='*' lists library lines too.", runtime);
+        free(runtime);
+    }
     array_free(&lines.rows);
     return true;
 }

@@ -2,7 +2,7 @@
 // A table's values as cells, for the tables and the source view alike.
 
 import { make } from "./dom.js";
-import { compact, duration, grouped, percent, signed } from "./format.js";
+import { compact, duration, grouped, percent, signed, signedShare, tenths } from "./format.js";
 import { exactCost } from "./profile.js";
 
 /** @import { Column, Scope } from "./profile.js" */
@@ -24,14 +24,16 @@ export function valueCells(values, columns, scope) {
     if (kind === "count") {
       cell.append(grouped(value));
     } else if (kind === "ratio") {
-      cell.append(compact(value));
+      cell.append(value < 99.95 && value % 1 ? tenths(value) : compact(value));
     } else if (kind === "change") {
-      cell.append(make("span", value > 0 ? "grew" : "shrank", signed(value, format)));
+      cell.classList.add(value > 0 ? "grew" : "shrank");
+      cell.append(make("span", "change", signed(value, format)));
+      if (index === 0) cell.append(make("span", "share", signedShare(value, scope.before ?? 0)));
     } else if (scope.before !== undefined) {
       cell.append(format(value));
     } else {
       const weight = value < NOTABLE_SHARE * scope.total ? "quiet" : "notable";
-      if (index === 0) cell.append(make("span", "quiet", format(value)));
+      if (index === 0) cell.append(make("span", "amount quiet", format(value)));
       cell.append(make("span", `share ${weight}`, percent(value, scope.total)));
       cell.title = exactCost(value, scope);
     }

@@ -32,6 +32,8 @@ export class Chart {
   selected;
   /** @type {B | undefined} */
   hovered;
+  /** @type {PointerEvent | undefined} Where the pointer last hovered. */
+  pointer;
   /** @type {Extent | undefined} */
   range;
   /** Whether a plain drag sweeps a range instead of panning. */
@@ -51,7 +53,10 @@ export class Chart {
     this.painter = new Painter(this.canvas);
     fill(host, [this.content]);
     new ResizeObserver(() => this.draw()).observe(host);
-    host.addEventListener("scroll", () => this.draw());
+    host.addEventListener("scroll", () => {
+      if (this.hovered) this.hover(this.pointer);
+      this.draw();
+    });
     this.canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     this.canvas.addEventListener("pointerdown", (event) => this.press(event));
     this.canvas.addEventListener("pointermove", (event) => event.buttons || this.hover(event));
@@ -114,6 +119,7 @@ export class Chart {
 
   /** @param {PointerEvent} [event] */
   hover(event) {
+    this.pointer = event;
     const box = event && this.boxAt(event);
     if (box) showTip(event, this.owner.describe(box));
     else hideTip();

@@ -18,14 +18,43 @@ export function compact(count) {
 }
 
 /**
- * A share that is not nothing never reads as zero.
+ * One decimal, as C's printf gives it: a number that lies just half-way goes to the even digit.
+ * @param {number} number
+ */
+export function tenths(number) {
+  return (number % 1 === 0.25 ? number - 0.05 : number).toFixed(1);
+}
+
+/**
+ * As the terminal has it. A share that is not nothing never reads as zero.
  * @param {number} part
  * @param {number} whole
  */
 export function percent(part, whole) {
   const share = whole > 0 ? (100 * part) / whole : 0;
-  if (share > 0 && share < 0.005) return "<0.01%";
-  return `${share.toFixed(share > 0 && share < 1 ? 2 : 1)}%`;
+  return share > 0 && share < 0.05 ? "<0.1%" : `${tenths(share)}%`;
+}
+
+/**
+ * A change as a share of what came before. As in the terminal, a small one keeps two digits.
+ * @param {number} change
+ * @param {number} whole
+ */
+export function signedShare(change, whole) {
+  if (change && !whole) return "new";
+  return signed(change, (size) => {
+    const share = size && (100 * size) / whole;
+    return `${share > 0 && share < 1 ? share.toFixed(1 - Math.floor(Math.log10(share))) : tenths(share)}%`;
+  });
+}
+
+/**
+ * @param {number} before
+ * @param {number} after
+ */
+export function changeText(before, after) {
+  if (before === after) return "unchanged";
+  return after ? signedShare(after - before, before) : "removed";
 }
 
 /** @param {number} microseconds */

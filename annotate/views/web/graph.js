@@ -3,8 +3,8 @@
 
 import { Chart } from "./chart.js";
 import { make } from "./dom.js";
-import { grouped, matcher, percent, signed } from "./format.js";
-import { VALUES, exactCost, fullName, profile } from "./profile.js";
+import { changeText, matcher, percent, signed } from "./format.js";
+import { VALUES, bareCost, briefCost, exactCost, fullName, profile } from "./profile.js";
 import { adjust, extentText, go, parseExtent, state } from "./state.js";
 import { isDark } from "./theme.js";
 
@@ -29,30 +29,40 @@ export function searchedFrames() {
 }
 
 /**
- * The inclusive costs of the functions that match.
+ * One column's values for the functions that match.
  * @param {Table | undefined} functions
  * @param {Set<Frame>} wanted
+ * @param {string} name
  */
-function inclusiveCosts(functions, wanted) {
-  const column = functions?.columns.findIndex(({ name }) => name === "inclusive") ?? -1;
+function listedCosts(functions, wanted, name) {
+  const column = functions?.columns.findIndex((it) => it.name === name) ?? -1;
   const rows = functions && column >= 0 ? functions.rows : [];
   return rows.filter((row) => wanted.has(profile.frames[row[0]])).map((row) => row[VALUES][column]);
 }
 
 /**
- * Marks the frames that match, and says what share they hold.
+ * Says what the frames that match hold: a share, or in a comparison the cost on each side.
  * @param {Tree} tree
- * @param {Set<Frame> | undefined} wanted
+ * @param {Set<Frame>} wanted
+ * @param {Measure} measure
  * @param {Table | undefined} functions
  */
-function searchResult(tree, wanted, functions) {
-  const { matched, unknown } = tree.search(wanted);
-  if (!wanted) return "";
-  const whole = (tree.data.after ?? tree.data.total)[0];
-  const known = inclusiveCosts(functions, wanted);
-  const share = percent(Math.max(matched, ...known), whole);
-  const isListed = known.length === Math.min(wanted.size, 1) && functions?.note === "";
-  const isExact = isListed || share === percent(matched + unknown, whole);
+function searchResult(tree, wanted, measure, functions) {
+  const { data } = tree;
+  const found = tree.measure(wanted);
+  const known = listedCosts(functions, wanted, data.after ? "inclusive after" : "inclusive");
+  const matched = Math.max(found.matched, ...known);
+  const count = [...wanted].filter((frame) => !frame.called).length;
+  const isListed = count <= 1 && (known.length === 1 || functions?.note === "");
+  if (data.after) {
+    const before = Math.max(found.before, ...listedCosts(functions, wanted, "inclusive before"));
+    const sides = `${briefCost(before, measure)} → ${briefCost(matched, measure)} matched`;
+    const change = signed(matched - before, (size) => briefCost(size, measure));
+    return isListed || !found.unknown ? `${sides} (${change})` : `at least ${sides}`;
+  }
+  const whole = data.whole ?? data.total[0];
+  const share = percent(matched, whole);
+  const isExact = isListed || share === percent(found.matched + found.unknown, whole);
   return `${isExact ? "" : "at least "}${share} matched`;
 }
 
@@ -60,16 +70,6 @@ function searchResult(tree, wanted, functions) {
 export function frameHeading(frame) {
   const name = fullName(frame).length > LONGEST_TIP_NAME ? frame.name : fullName(frame);
   return [make("div", "name", name), make("div", "quiet", frame.about)];
-}
-
-/**
- * @param {number} before
- * @param {number} after
- */
-export function growthText(before, after) {
-  if (before === after) return "unchanged";
-  if (before === 0 || after === 0) return before ? "removed" : "new";
-  return signed(after - before, (size) => percent(size, before));
 }
 
 export class Graph {
@@ -95,19 +95,23 @@ export class Graph {
   }
 
   /**
-   * @param {Tree} tree
+   * @param {Tree} unfolded
    * @param {Measure} measure
    * @param {Table} [functions] of the same costs, which knows what the tree leaves out
    */
-  show(tree, measure, functions) {
+  show(unfolded, measure, functions) {
     const { chart } = this;
+    const tree = state.folded ? unfolded.folded() : unfolded;
     const wanted = searchedFrames();
     const isNew = tree !== this.tree;
     const { zoom, frame, search, theme } = state;
     const look = [zoom, frame, search, isDark(theme), devicePixelRatio].join();
     if (!isNew && look === this.look) return;
-    if (isNew || wanted !== this.searched) this.found = searchResult(tree, wanted, functions);
-    if (isNew) chart.hovered = undefined;
+    if (isNew || wanted !== this.searched) {
+      tree.markMatches(wanted);
+      this.found = wanted ? searchResult(unfolded, wanted, measure, functions) : "";
+    }
+    chart.hovered = undefined;
     Object.assign(this, { tree, measure, look, searched: wanted });
     chart.rows = tree.rows;
     chart.whole = { start: 0, end: Math.max(1, tree.data.total[0]) };
@@ -115,8 +119,15 @@ export class Graph {
     const previous = chart.selected;
     chart.selected = state.frame ? tree.nodes[parseInt(state.frame)] : undefined;
     chart.draw();
-    if (isNew) chart.startAt(state.inverted ? 0 : tree.firstRowOfYours());
-    if (chart.selected && chart.selected !== previous) chart.reveal(chart.selected.row);
+    if (isNew) this.scrollHome();
+    else if (chart.selected && chart.selected !== previous) chart.reveal(chart.selected.row);
+  }
+
+  scrollHome() {
+    const { chart, tree } = this;
+    const startsAtTop = !tree || state.inverted || tree.data.whole !== undefined;
+    chart.startAt(startsAtTop ? 0 : tree.firstRowOfYours());
+    if (chart.selected) chart.reveal(chart.selected.row);
   }
 
   /** @param {TreeNode} node */
@@ -127,24 +138,28 @@ export class Graph {
   /** @param {TreeNode} node */
   costsOf(node) {
     const tree = /** @type {Tree} */ (this.tree);
-    const { total, self, before, after } = tree.data;
+    const { total, self, before, after, absorbs, ofCallers, whole = total[0] } = tree.data;
+    const { measure } = this;
+    const bound = tree.mayBeLarger(node) ? "at least " : "";
     /** @param {number} cost */
-    const text = (cost) => exactCost(cost, this.measure);
+    const text = (cost) => exactCost(cost, measure);
     /** @type {(label: string, cost: number) => HTMLElement} */
     const share = (label, cost) =>
-      make("div", "", make("b", "", percent(cost, total[0])), ` ${label}: ${text(cost)}`);
+      make("div", "", bound, make("b", "", percent(cost, whole)), ` ${label}: ${text(cost)}`);
     if (before && after) {
       const [old, now] = [before[node.id], after[node.id]];
       return [
-        make("div", "", make("b", "", growthText(old, now)), ` ${signed(now - old, text)}`),
-        make("div", "", `${grouped(old)} → ${grouped(now)}`),
+        !bound &&
+          make("div", "", make("b", "", changeText(old, now)), ` ${signed(now - old, text)}`),
+        make("div", "", `${bound}${bareCost(old, measure)} → ${bareCost(now, measure)}`),
       ];
     }
+    if (ofCallers) return [share(node.parent ? "through here" : "inclusive", total[node.id])];
     if (state.inverted) return [share(node.row > 1 ? "through here" : "self", total[node.id])];
     const hidden = tree.leftOut(node);
     return [
       share("inclusive", total[node.id]),
-      share("self", self[node.id]),
+      share(absorbs?.[node.id] ? "self, with the folded frames" : "self", self[node.id]),
       hidden > 0 && share("in callees too small to draw", hidden),
     ];
   }

@@ -3,8 +3,10 @@
 
 import { byId, fill, make } from "./dom.js";
 import { flameView } from "./flame.js";
-import { growthText } from "./graph.js";
-import { currentScope, exactCost, profile } from "./profile.js";
+import { changeText, percent } from "./format.js";
+import { chosenFunction, functionView } from "./function.js";
+import { bareCost, currentScope, exactCost, isYours, profile } from "./profile.js";
+import { noteScroll, restoreScroll, scrollByKey } from "./scroll.js";
 import { sourceView } from "./source.js";
 import { adjust, follow, go, state } from "./state.js";
 import { tableView } from "./table.js";
@@ -14,17 +16,23 @@ import { hideTip } from "./tip.js";
 
 /**
  * @typedef {object} View
- * @property {() => {found: string, note: string}} render says what the search found, and what
- *   is left out
+ * @property {() => {found: string, note: string, isFresh?: boolean}} render says what the search
+ *   found, what is left out, and whether it replaced what scrolls
  * @property {(key: string) => boolean} [key] says whether it used the key
+ * @property {import("./scroll.js").Scroller} [scroller]
+ * @property {boolean} [searchMoves] a search starts its scroll afresh
  */
 
 const UNZOOMED = { zoom: "", frame: "" };
 const UNSELECTED = { ...UNZOOMED, window: "", range: "", track: "", box: "" };
 
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
-const scopeList = /** @type {HTMLSelectElement} */ (byId("scope"));
+const threadList = /** @type {HTMLSelectElement} */ (byId("thread"));
+const eventList = /** @type {HTMLSelectElement} */ (byId("event"));
 const helpDialog = /** @type {HTMLDialogElement} */ (byId("help"));
+
+// With no frame of yours, all would fold into one.
+const CAN_FOLD = profile.frames.some(isYours);
 
 const TABS = [
   { name: "flame", view: flameView, wanted: true },
@@ -33,67 +41,122 @@ const TABS = [
   { name: "loops", view: tableView("loops"), wanted: Boolean(profile.scopes[0].loops) },
   { name: "functions", view: tableView("functions"), wanted: true },
   { name: "source", view: sourceView, wanted: true },
+  { name: "function", view: functionView, wanted: true },
 ].filter((tab) => tab.wanted);
 
+/** A function has a tab once it has been chosen. */
+function offeredTabs() {
+  return TABS.filter(({ name }) => name !== "function" || chosenFunction());
+}
+
 function currentTab() {
-  return TABS.find((tab) => tab.name === state.view) ?? TABS[0];
+  return offeredTabs().find((tab) => tab.name === state.view) ?? TABS[0];
 }
 
-/** @param {string} view */
-function openTab(view) {
-  // The flame graph and the timeline's range graph each mean their own frames by a zoom.
-  const crosses = (view === "timeline") !== (state.view === "timeline");
-  go({ view, sort: "", ...(crosses && UNZOOMED) });
+/**
+ * Changes how the graphs are drawn, and so what their zoom would mean.
+ * @param {{inverted: string} | {folded: string}} change
+ */
+function reshape(change) {
+  go({ ...change, ...UNZOOMED, ...(currentTab().view === flameView && { scroll: "" }) });
 }
 
-/** @param {boolean} inverted */
-function setInverted(inverted) {
-  go({ inverted: inverted ? "1" : "", ...UNZOOMED });
+function switchFolding() {
+  if (CAN_FOLD) reshape({ folded: state.folded ? "" : "1" });
 }
 
 function switchTheme() {
   go({ theme: isDark(state.theme) ? "light" : "dark" });
 }
 
+/** @param {string} search */
+function searchingFor(search) {
+  return { search, ...(currentTab().view.searchMoves && { line: "", scroll: "" }) };
+}
+
+/** @param {import("./profile.js").Scope} scope */
+function renderSelectors(scope) {
+  const event = profile.events.findIndex(({ name }) => name === scope.eventName);
+  const whole = profile.scopes.find(({ eventName }) => eventName === scope.eventName)?.total ?? 0;
+  profile.threads.forEach(({ name, totals }, index) => {
+    threadList.options[index + 1].text = `${name} (${percent(totals[event], whole)})`;
+  });
+  threadList.value = `${scope.thread || ""}`;
+  eventList.selectedIndex = event;
+}
+
 function renderHeader() {
   const scope = currentScope();
   const { before, total } = scope;
-  const growth =
-    before !== undefined &&
-    make("b", total > before ? "grew" : total < before ? "shrank" : "", growthText(before, total));
-  fill(byId("total"), [exactCost(total, scope), growth]);
+  const direction =
+    before === undefined || total === before ? "" : total > before ? "grew" : "shrank";
+  fill(byId("total"), [
+    before !== undefined && `${bareCost(before, scope)} → `,
+    exactCost(total, scope),
+    before !== undefined && make("b", direction, changeText(before, total)),
+  ]);
   fill(
     byId("caveats"),
     scope.caveats.map((text) => make("p", "", text)),
   );
-  for (const { name } of TABS) byId(`tab-${name}`).ariaCurrent = `${name === currentTab().name}`;
+  for (const tab of TABS) {
+    byId(`tab-${tab.name}`).ariaCurrent = `${tab === currentTab()}`;
+    byId(`tab-${tab.name}`).hidden = !offeredTabs().includes(tab);
+  }
+  byId("tab-function").textContent = profile.frames[chosenFunction()].name;
   byId("top-down").ariaPressed = `${!state.inverted}`;
   byId("inverted").ariaPressed = `${Boolean(state.inverted)}`;
-  scopeList.value = scope.id;
+  byId("fold").ariaPressed = `${Boolean(state.folded)}`;
+  renderSelectors(scope);
   if (searchBox.value !== state.search) searchBox.value = state.search;
+}
+
+/** What the keys act on in the current tab. */
+function contentOfTab() {
+  const { name, view } = currentTab();
+  const first = `main[data-in~="${name}"] [tabindex]:not([hidden])`;
+  return view.scroller?.element ?? /** @type {HTMLElement} */ (document.querySelector(first));
+}
+
+/**
+ * Where the focused element has gone or is hidden, focuses its successor or the tab's content.
+ * @param {Element | null} focused before the page was drawn again
+ */
+function keepFocus(focused) {
+  if (!focused || focused === document.body || focused.getClientRects().length) return;
+  const successor = document.getElementById(focused.id);
+  (successor?.getClientRects().length ? successor : contentOfTab()).focus({ preventScroll: true });
 }
 
 function renderPage() {
   const { name, view } = currentTab();
-  if (document.body.dataset.view !== name) hideTip();
+  const focused = document.activeElement;
+  hideTip();
   document.body.dataset.view = name;
   applyTheme(state.theme);
   renderHeader();
-  const { found, note } = view.render();
+  const { found, note, isFresh = false } = view.render();
   byId("found").textContent = found;
-  byId("note").textContent = `${note} ${profile.note}`.trim();
+  byId("note").textContent = `${note.trim()} ${profile.note}`.trim();
+  restoreScroll(view.scroller, isFresh);
+  keepFocus(focused);
 }
 
-/** @param {string} key */
-function pageKey(key) {
-  const tab = TABS[Number(key) - 1];
-  if (tab) openTab(tab.name);
+/** @param {KeyboardEvent} event */
+function pageKey(event) {
+  const { key, target } = event;
+  const tab = offeredTabs()[Number(key) - 1];
+  if (tab) go({ view: tab.name });
   else if (key === "/") searchBox.select();
-  else if (key === "Escape") go(state.search ? { search: "" } : UNSELECTED);
-  else if (key === "i") setInverted(!state.inverted);
+  else if (key === "Escape") go(state.search ? searchingFor("") : UNSELECTED);
+  else if (key === "i") reshape({ inverted: state.inverted ? "" : "1" });
+  else if (key === "f") switchFolding();
   else if (key === "t") switchTheme();
   else if (key === "?") helpDialog.showModal();
-  else return currentTab().view.key?.(key) ?? false;
+  else if (!currentTab().view.key?.(key)) {
+    const chart = target instanceof HTMLElement && target.matches(".chart") && target;
+    return scrollByKey(chart || contentOfTab(), event);
+  }
   return true;
 }
 
@@ -101,40 +164,58 @@ function pageKey(key) {
 function onKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || helpDialog.open) return;
-  if (target === scopeList || (key === "Enter" && target instanceof HTMLButtonElement)) return;
+  if (target instanceof HTMLSelectElement) return;
+  if ((key === "Enter" || key === " ") && target instanceof HTMLButtonElement) return;
   if (target === searchBox) {
-    if (key === "Enter" || key === "Escape") searchBox.blur();
-    if (key !== "Escape" || !state.search) return;
+    if (key === "Enter" || key === "Escape") contentOfTab().focus({ preventScroll: true });
+    const isOfPage = key.startsWith("Page") || (key === "Escape" && state.search);
+    if (!isOfPage) return;
   }
-  if (!pageKey(key)) return;
+  if (!pageKey(event)) return;
   event.preventDefault();
   // Enter now belongs to the frame that the arrows reached, not to a button clicked earlier.
-  if (key.startsWith("Arrow") && target instanceof HTMLElement) target.blur();
+  if (key.startsWith("Arrow") && document.activeElement instanceof HTMLButtonElement) {
+    contentOfTab().focus({ preventScroll: true });
+  }
+}
+
+function startSelectors() {
+  const threads = profile.threads.map(({ number, name }) => new Option(name, `${number}`));
+  threadList.append(new Option("all threads", ""), ...threads);
+  threadList.hidden = threads.length === 0;
+  eventList.append(...profile.events.map(({ name, noun }) => new Option(noun, name)));
+  eventList.hidden = profile.events.length < 2;
+  const afresh = { ...UNZOOMED, scroll: "" };
+  threadList.addEventListener("change", () =>
+    go({ thread: threadList.value, track: "", box: "", ...afresh }),
+  );
+  eventList.addEventListener("change", () =>
+    go({ event: eventList.selectedIndex ? eventList.value : "", ...afresh }),
+  );
 }
 
 function startPage() {
   document.title = `${profile.command} – Flamegrind`;
   document.body.classList.toggle("comparing", profile.scopes[0].before !== undefined);
   byId("command").textContent = byId("command").title = profile.command;
-  for (const { name } of TABS) {
-    byId(`tab-${name}`).hidden = false;
-    byId(`tab-${name}`).addEventListener("click", () => openTab(name));
-  }
-  scopeList.append(...profile.scopes.map(({ name, id }) => new Option(name, id)));
-  scopeList.hidden = profile.scopes.length < 2;
-  scopeList.addEventListener("change", () =>
-    go({ scope: scopeList.value, track: "", ...UNZOOMED }),
-  );
-  searchBox.addEventListener("input", () => adjust({ search: searchBox.value, line: "" }));
-  byId("top-down").addEventListener("click", () => setInverted(false));
-  byId("inverted").addEventListener("click", () => setInverted(true));
+  byId("base").textContent = profile.base ?? "";
+  for (const { name } of TABS)
+    byId(`tab-${name}`).addEventListener("click", () => go({ view: name }));
+  startSelectors();
+  searchBox.addEventListener("input", () => adjust(searchingFor(searchBox.value)));
+  byId("top-down").addEventListener("click", () => reshape({ inverted: "" }));
+  byId("inverted").addEventListener("click", () => reshape({ inverted: "1" }));
+  byId("folding").hidden = !CAN_FOLD;
+  byId("fold").addEventListener("click", switchFolding);
   byId("reset").addEventListener("click", () => go(UNSELECTED));
   byId("theme").addEventListener("click", switchTheme);
   byId("keys").addEventListener("click", () => helpDialog.showModal());
   addEventListener("keydown", onKey);
+  addEventListener("scroll", noteScroll, { capture: true });
   addEventListener("resize", renderPage);
   SYSTEM_DARK.addEventListener("change", renderPage);
-  follow(renderPage);
+  history.scrollRestoration = "manual";
+  follow(renderPage, noteScroll, { inverted: profile.inverted ? "1" : "" });
 }
 
 startPage();

@@ -5,22 +5,12 @@ import { valueCells } from "./cells.js";
 import { button, byId, fill, make } from "./dom.js";
 import { grouped, matcher, percent, signed } from "./format.js";
 import { code } from "./highlight.js";
-import { VALUES, briefCost, currentScope, placeText, profile } from "./profile.js";
+import { EXTRAS, VALUES, briefCost, currentScope, profile } from "./profile.js";
+import { wasLine } from "./rows.js";
 import { go, state } from "./state.js";
 
-/** @import { Scope } from "./profile.js" */
-/** @typedef {{file: number, cost: number, lines: Map<number, number[]>}} CostlyFile */
-
-/**
- * @param {number} file
- * @param {number} line
- * @param {number} [last]
- */
-export function placeLink(file, line, last) {
-  const text = placeText(file, line, last);
-  if (profile.files[file]?.text[line] === undefined) return make("span", "quiet", text);
-  return button(text, "link", () => go({ view: "source", file: `${file}`, line: `${line}` }));
-}
+/** @import { Row, Scope } from "./profile.js" */
+/** @typedef {{file: number, cost: number, lines: Map<number, Row>}} CostlyFile */
 
 /**
  * The files that have text, hottest first.
@@ -33,7 +23,7 @@ function costlyFiles(scope) {
     const file = files[row[1]];
     if (!file) continue;
     file.cost += row[VALUES][0];
-    file.lines.set(row[2], row[VALUES]);
+    file.lines.set(row[2], row);
   }
   return files
     .filter(({ file }) => Object.keys(profile.files[file].text).length > 0)
@@ -51,7 +41,10 @@ function fileButton({ file, cost }, scope, current) {
     scope.before === undefined
       ? percent(cost, scope.total)
       : signed(cost, (size) => briefCost(size, scope));
-  const element = button(make("bdi", "", name), "", () => go({ file: `${file}`, line: "" }));
+  const element = button(make("bdi", "", name), "", () =>
+    go({ file: `${file}`, line: "", scroll: "" }),
+  );
+  element.id = `file-${file}`;
   element.append(make("span", "quiet", cost ? figure : ""));
   element.title = name;
   element.ariaCurrent = `${current}`;
@@ -65,17 +58,18 @@ function fileButton({ file, cost }, scope, current) {
 function sourceRows({ file, lines }, scope) {
   const { columns } = scope.lines;
   const matches = matcher(state.search);
-  const hottest = Math.max(1, ...[...lines.values()].map((values) => Math.abs(values[0])));
+  const hottest = Math.max(1, ...[...lines.values()].map((row) => Math.abs(row[VALUES][0])));
   let previous = 0;
   return Object.entries(profile.files[file].text).map(([number, text]) => {
-    const values = lines.get(Number(number));
+    const values = lines.get(Number(number))?.[VALUES];
+    const was = lines.get(Number(number))?.[EXTRAS]?.was;
     const cells = valueCells(values ?? [], columns, scope);
     const row = make(
       "tr",
       "",
       ...cells,
       make("td", "line", number),
-      make("td", "text", code(text)),
+      make("td", "text", code(text), was !== undefined && wasLine(was)),
     );
     row.dataset.line = number;
     row.classList.toggle("after-gap", Number(number) > previous + 1);
@@ -87,36 +81,61 @@ function sourceRows({ file, lines }, scope) {
   });
 }
 
+/**
+ * @param {Scope} scope
+ * @returns {{found: string, note: string, start?: HTMLElement}} with the row to start at
+ */
+function showSource(scope) {
+  const files = costlyFiles(scope);
+  const shown = files.find(({ file }) => `${file}` === state.file) ?? files[0];
+  fill(
+    byId("files"),
+    files.map((file) => fileButton(file, scope, file === shown)),
+  );
+  if (!shown) {
+    const advice = "No source was found. Build with -g; --source-dir=DIR names where it is.";
+    fill(byId("listing"), [make("p", "empty", advice)]);
+    return { found: "", note: "" };
+  }
+  const rows = sourceRows(shown, scope);
+  const headers = scope.lines.columns.map(({ name }) => make("th", "number", name));
+  const title = make("th", "path", profile.files[shown.file].name);
+  const head = make("thead", "", make("tr", "", ...headers, make("th", ""), title));
+  const body = make("tbody", "");
+  fill(body, rows);
+  fill(byId("listing"), [make("table", "", head, body)]);
+  byId(`file-${shown.file}`).scrollIntoView({ block: "nearest" });
+
+  const found = rows.filter((row) => row.classList.contains("found"));
+  const line = state.line || `${shown.lines.keys().next().value}`;
+  const target = rows.find((row) => row.dataset.line === line);
+  if (state.line) target?.classList.add("target");
+  return {
+    found: state.search && `${grouped(found.length)} lines`,
+    note: `${profile.files[shown.file].note} ${scope.lines.note}`,
+    start: state.line ? target : (found[0] ?? target),
+  };
+}
+
+/** @type {ReturnType<typeof showSource> & {scope?: Scope, asked?: string}} */
+let sourceOnShow = { found: "", note: "" };
+
+function scrollToStart() {
+  const listing = byId("listing");
+  listing.scrollTop = 0;
+  sourceOnShow.start?.scrollIntoView({ block: "center" });
+  listing.scrollLeft = 0;
+}
+
 /** @type {import("./main.js").View} */
 export const sourceView = {
   render() {
     const scope = currentScope();
-    const files = costlyFiles(scope);
-    const shown = files.find(({ file }) => `${file}` === state.file) ?? files[0];
-    fill(
-      byId("files"),
-      files.map((file) => fileButton(file, scope, file === shown)),
-    );
-    if (!shown) {
-      const advice = "No source was found. Build with -g; --source-dir=DIR names where it is.";
-      fill(byId("listing"), [make("p", "empty", advice)]);
-      return { found: "", note: "" };
-    }
-    const rows = sourceRows(shown, scope);
-    const headers = scope.lines.columns.map(({ name }) => make("th", "number", name));
-    const title = make("th", "path", profile.files[shown.file].name);
-    const head = make("thead", "", make("tr", "", ...headers, make("th", ""), title));
-    const body = make("tbody", "");
-    fill(body, rows);
-    fill(byId("listing"), [make("table", "", head, body)]);
-
-    const found = rows.filter((row) => row.classList.contains("found"));
-    const line = state.line || `${shown.lines.keys().next().value}`;
-    const target = rows.find((row) => row.dataset.line === line);
-    if (state.line) target?.classList.add("target");
-    (state.line ? target : (found[0] ?? target))?.scrollIntoView({ block: "center" });
-    byId("listing").scrollLeft = 0;
-    const note = profile.files[shown.file].note || scope.lines.note;
-    return { found: state.search && `${grouped(found.length)} lines`, note };
+    const asked = `${state.file} ${state.line} ${state.search}`;
+    const isFresh = scope !== sourceOnShow.scope || asked !== sourceOnShow.asked;
+    if (isFresh) sourceOnShow = { ...showSource(scope), scope, asked };
+    return { ...sourceOnShow, isFresh };
   },
+  scroller: { element: byId("listing"), home: scrollToStart },
+  searchMoves: true,
 };

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Zoom, hover and search for the SVG flame graph, which svg.c has already drawn in full.
 
-import { clipped, matcher, percent } from "./format.js";
+import { clipped, compact, matcher, percent } from "./format.js";
 
 // As in svg.c.
 const MARGIN = 16;
 const LABEL_MARGIN = 4;
 const LETTER_WIDTH = 6.65;
 
+const TITLE_LETTER_WIDTH = 9.1;
 const LEAST_WIDTH = 700;
-const CONTROLS_WIDTH = 480;
+const CONTROLS_WIDTH = 560;
 
 /** @param {string} selector */
 function find(selector) {
@@ -39,14 +40,21 @@ function html(tag, properties) {
 /** @param {SVGElement} group */
 function readBox(group) {
   const [title, rect, label] = group.children;
-  const { start, width, cost = width, name = "" } = group.dataset;
+  const { start, width, cost = width, before, name = "" } = group.dataset;
   const [fullName, figures] = (title.textContent ?? "").split("\n");
-  const extent = { start: Number(start), end: Number(start) + Number(width), cost: Number(cost) };
+  const extent = {
+    start: Number(start),
+    end: Number(start) + Number(width),
+    cost: Number(cost),
+    before: Number(before),
+  };
   return { group, rect, label, name, fullName, figures, paint: group.classList[1], ...extent };
 }
 
 const picture = find("svg");
 const details = find("#details");
+const heading = find("#title");
+const command = heading.textContent ?? "";
 const summary = details.textContent;
 const boxes = [.../** @type {Iterable<SVGElement>} */ (find("#boxes").children)].map(readBox);
 const controls = document.createElementNS("http://www.w3.org/2000/svg", "foreignObject");
@@ -55,6 +63,15 @@ const query = html("input", { id: "search", placeholder: "Search  /", spellcheck
 const reset = html("button", { id: "reset", textContent: "Reset zoom" });
 let zoomed = boxes[0];
 let pictureWidth = 0;
+
+/** The title gives way to the controls. */
+function fitTitle() {
+  const room = found.getBoundingClientRect().left - heading.getBoundingClientRect().left - MARGIN;
+  const letters = Math.max(1, Math.floor(room / TITLE_LETTER_WIDTH));
+  const whole = [...command];
+  heading.textContent =
+    whole.length > letters ? `${whole.slice(0, letters - 1).join("")}…` : command;
+}
 
 function layOut() {
   pictureWidth = Math.max(LEAST_WIDTH, Math.min(picture.clientWidth || innerWidth, innerWidth));
@@ -70,6 +87,7 @@ function layOut() {
     height: 26,
   });
   reset.hidden = zoomed === boxes[0];
+  fitTitle();
   if (zoomed.end === zoomed.start) return;
 
   const scale = (pictureWidth - 2 * MARGIN) / (zoomed.end - zoomed.start);
@@ -91,17 +109,22 @@ function zoomTo(box) {
 
 function search() {
   const matches = matcher(query.value);
-  let [matched, counted] = [0, 0];
+  let [before, matched, counted] = [0, 0, 0];
   for (const box of boxes.slice(1)) {
     const hit = query.value !== "" && (matches(box.name) || matches(box.fullName));
     box.group.classList.replace(hit ? box.paint : "match", hit ? "match" : box.paint);
     if (!hit || box.start < counted) continue;
+    before += box.before;
     matched += box.cost;
     counted = box.end;
   }
   picture.classList.toggle("searching", query.value !== "");
   const bound = find("#note") ? "at least " : "";
-  found.textContent = query.value && `${bound}${percent(matched, boxes[0].cost)} matched`;
+  const figure = Number.isNaN(boxes[0].before)
+    ? percent(matched, boxes[0].cost)
+    : `${compact(before)} → ${compact(matched)}`;
+  found.textContent = query.value && `${bound}${figure} matched`;
+  fitTitle();
 }
 
 /** @param {KeyboardEvent} event */

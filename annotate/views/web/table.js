@@ -1,18 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The sortable tables of lines, loops and functions.
 
-import { valueCells } from "./cells.js";
-import { bar, button, byId, fill, make, swatch } from "./dom.js";
+import { button, byId, fill, make } from "./dom.js";
 import { grouped, matcher } from "./format.js";
-import { code } from "./highlight.js";
 import { VALUES, currentScope, fullName, lineText, placeText, profile } from "./profile.js";
-import { placeLink } from "./source.js";
+import { RowTable, functionCell, placeCell, sourceCell } from "./rows.js";
 import { go, state } from "./state.js";
 
 /** @import { Row, Scope, Table } from "./profile.js" */
 /** @typedef {(one: Row, other: Row) => number} Order */
 
-const ROWS_AT_A_TIME = 200;
 const NATURAL = new Intl.Collator("en", { numeric: true });
 
 /** @type {Record<string, (row: Row) => string>} */
@@ -50,73 +47,59 @@ function sorting(table) {
 function headerCell(name, className, sorted) {
   const active = name === sorted.name;
   const sort = active && !sorted.reversed ? `-${name}` : name;
-  const cell = make(
-    "th",
-    className,
-    button(name, "", () => go({ sort })),
-  );
+  if (name === "source") return make("th", className, name);
+  const control = button(name, "", () => go({ sort, scroll: "" }));
+  control.id = `sort-${name.replaceAll(" ", "-")}`;
+  const cell = make("th", className, control);
   if (active) cell.ariaSort = sorted.rising ? "ascending" : "descending";
   return cell;
 }
 
-/** @param {import("./profile.js").Frame} frame */
-function functionLink(frame) {
-  const link = button(frame.name, "link", () => go({ view: "flame", search: fullName(frame) }));
-  link.title = `${fullName(frame)}\n${frame.about}`;
-  return [swatch(frame.paint), link];
-}
-
 /**
- * @param {Row} row
+ * @param {Table} table
  * @param {boolean} withSource
- * @param {boolean} indented
  */
-function placeCells([frameIndex, file, line, last, depth, standIn], withSource, indented) {
-  const frame = profile.frames[frameIndex];
-  const name = make(
-    "td",
-    withSource ? "function" : "function rest",
-    ...(frame ? functionLink(frame) : []),
+function filteredRows(table, withSource) {
+  const matches = matcher(state.search);
+  return table.rows.filter(
+    ([frame, file, line, , , standIn]) =>
+      (frame >= 0 &&
+        (matches(profile.frames[frame].name) || matches(fullName(profile.frames[frame])))) ||
+      matches(placeText(file, line) || standIn) ||
+      (withSource && matches(lineText(file, line))),
   );
-  const link = file < 0 ? make("span", "quiet", standIn) : placeLink(file, line, last);
-  const place = make("td", "place", link);
-  if (indented && depth) {
-    link.prepend("└ ");
-    link.style.marginLeft = `${depth - 1}ch`;
-  }
-  return withSource ? [name, place, make("td", "rest", code(lineText(file, line)))] : [name, place];
 }
 
 /**
  * @param {Scope} scope
  * @param {Table} table
- * @param {Row[]} rows
  * @param {boolean} withSource
  */
-function showRows(scope, table, rows, withSource) {
+function showRows(scope, table, withSource) {
   const sorted = sorting(table);
-  const largest = rows.reduce((most, row) => Math.max(most, Math.abs(row[VALUES][0])), 0);
-  const waiting = sorted.asTree ? [...rows] : [...rows].sort(sorted.order);
+  const rows = filteredRows(table, withSource);
+  if (!sorted.asTree) rows.sort(sorted.order);
   const indented = sorted.asTree && rows.length === table.rows.length;
-  const body = make("tbody", "");
-  const more = button("", "more", () => {
-    for (const row of waiting.splice(0, ROWS_AT_A_TIME)) {
-      const values = valueCells(row[VALUES], table.columns, scope);
-      values[0].append(bar(row[VALUES][0] / (largest || 1)));
-      body.append(make("tr", "", ...values, ...placeCells(row, withSource, indented)));
-    }
-    more.textContent = `Show more (${grouped(waiting.length)} left)`;
-    more.hidden = waiting.length === 0;
+  const listed = new RowTable(scope, table, rows, {
+    names: [...Object.keys(TEXT_COLUMNS), ...(withSource ? ["source"] : [])],
+    header: (name, className) => headerCell(name, className, sorted),
+    cells: (row) => [
+      functionCell(row[0], withSource),
+      placeCell(row, indented),
+      ...(withSource ? [sourceCell(row)] : []),
+    ],
   });
-  const headers = [
-    ...table.columns.map(({ name }) => headerCell(name, "number", sorted)),
-    ...Object.keys(TEXT_COLUMNS).map((name) => headerCell(name, "", sorted)),
-    withSource && make("th", "", "source"),
-  ];
-  const head = make("thead", "", make("tr", "", ...headers));
-  const empty = rows.length === 0 && make("p", "empty", "Nothing to list.");
-  fill(byId("table"), [make("table", "", head, body), empty, more]);
-  more.click();
+  fill(byId("table"), [listed.element, !rows.length && make("p", "empty", "Nothing to list.")]);
+  return listed;
+}
+
+/** @type {{table: Table, asked: string, listed: RowTable} | undefined} */
+let tableOnShow;
+
+/** @param {number} top */
+function extendTable(top) {
+  const element = byId("table");
+  while (element.scrollHeight - element.clientHeight < top && tableOnShow?.listed.showMore());
 }
 
 /**
@@ -128,18 +111,16 @@ export function tableView(name) {
     render() {
       const scope = currentScope();
       const table = scope[name] ?? scope.lines;
-      const withSource = name !== "functions";
-      const matches = matcher(state.search);
-      const rows = table.rows.filter(
-        ([frame, file, line, , , standIn]) =>
-          (frame >= 0 &&
-            (matches(profile.frames[frame].name) || matches(fullName(profile.frames[frame])))) ||
-          matches(placeText(file, line) || standIn) ||
-          (withSource && matches(lineText(file, line))),
-      );
-      showRows(scope, table, rows, withSource);
-      const found = `${grouped(rows.length)} of ${grouped(table.rows.length)} rows`;
-      return { found: state.search && found, note: table.note };
+      const asked = `${state.sort}\n${state.search}`;
+      const isFresh = table !== tableOnShow?.table || asked !== tableOnShow.asked;
+      if (isFresh || !tableOnShow) {
+        tableOnShow = { table, asked, listed: showRows(scope, table, name !== "functions") };
+      }
+      const found = `${grouped(tableOnShow.listed.rows.length)} of ${grouped(table.rows.length)} rows`;
+      const note = `${table.footnote ?? ""} ${table.note}`;
+      return { found: state.search && found, note, isFresh };
     },
+    scroller: { element: byId("table"), extend: extendTable },
+    searchMoves: true,
   };
 }
