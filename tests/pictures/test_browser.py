@@ -139,7 +139,8 @@ class FlameGraph(PictureCase):
         self.assertEqual(page.textContent("#found"), "at least 60.0% matched")
 
     def test_threads_events_themes_and_a_spoilt_fragment(self):
-        spoilt = "#view=no&thread=9&event=x&function=1e9&scroll=x&zoom=x_y&frame=length&sort=constructor&range=9_1&file=-4"
+        spoilt = "#view=no&thread=9&event=x&function=1e9&scroll=x"
+        spoilt += "&zoom=x_y&frame=length&sort=constructor&range=9_1&file=-4"
         page = self.show("app.html", profiles.timed_sample(self.dir), fragment=spoilt)
         self.keys("2", "3", "4", "5", "6", "1")
         page.selectOption("#thread", {"label": "thread 2: helper (10.0%)"})

@@ -68,7 +68,7 @@ static void put_call_changes(Page *page, const Comparison *comparison) {
         array_each(edge, &edges) {
             CallChange fresh = {match_of[edge->caller], match_of[edge->callee], {0}};
             Id at = map_intern(&index, key_pair(fresh.caller, fresh.callee), calls.count);
-            if (at == calls.count) array_push(&calls, fresh);
+            if (at >= calls.count) array_push(&calls, fresh);
             calls.at[at].cost[side] += edge->cost;
         }
         array_free(&edges);
