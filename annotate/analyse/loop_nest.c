@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/loop_nest.h"
 
+#include "analyse/resumption.h"
+
 enum { DEEPEST_LOOP = 24, STRAYS_ONE_IN = 4 };
 
 typedef struct {
@@ -9,9 +11,12 @@ typedef struct {
     bool unoptimised;
     Loops *loops;
     Id *loop_of;
-    Groups leaving;
+    Groups leaving, arriving;
+    const Id *cycle_of; /* per node, at the depth being searched */
     bool *is_head;
-    uint64_t *from_inside, *repeats; /* per node: what arrives from its own cycle, and by `rep` */
+    /* Per node, the arrivals that enter no loop: from its own cycle or a resumption, and by `rep`.
+     */
+    uint64_t *from_inside, *repeats;
 } Nest;
 
 typedef struct {
@@ -25,23 +30,31 @@ static bool lies_in(const Nest *nest, Id node, Id frame) {
     return nest->selection->profile->frames.at[shared].depth == depth;
 }
 
+static bool has_line(const Nest *nest, Id node) {
+    const Profile *profile = nest->selection->profile;
+    return profile->lines.at[profile->frames.at[nest->graph->nodes.at[node].frame].line].number;
+}
+
 /* The frame of the innermost inlined call, or of the machine function, that holds the loop. A few
- * of its caller's instructions, or padding, may lie in a loop of yours, but never a branch. */
+ * of its caller's instructions, or padding, may lie in a loop of yours, but never a branch. An
+ * instruction with no line, such as a move between registers, says nothing of where a loop is. */
 static Id common_frame(const Nest *nest, Members members, Id head) {
     const Profile *profile = nest->selection->profile;
-    Id of_all = nest->graph->nodes.at[head].frame, of_branches = NONE;
+    Id of_all = NONE, of_branches = NONE;
     for (const Id *node = members.first; node < members.end; node++) {
         Id frame = nest->graph->nodes.at[*node].frame;
-        of_all = frames_in_common(profile, of_all, frame);
+        if (!has_line(nest, *node)) continue;
+        of_all = of_all == NONE ? frame : frames_in_common(profile, of_all, frame);
         if (nest->graph->ends[*node])
             of_branches =
                 of_branches == NONE ? frame : frames_in_common(profile, of_branches, frame);
     }
+    if (of_all == NONE) return nest->graph->nodes.at[head].frame;
     if (of_branches == NONE || !nest->selection->mine[profile->frames.at[of_branches].function])
         return of_all;
     ptrdiff_t strays = 0;
     for (const Id *node = members.first; node < members.end; node++)
-        strays += !lies_in(nest, *node, of_branches);
+        strays += has_line(nest, *node) && !lies_in(nest, *node, of_branches);
     return strays * STRAYS_ONE_IN <= members.end - members.first ? of_branches : of_all;
 }
 
@@ -88,11 +101,14 @@ static uint64_t exits_before_body(const Nest *nest, Members members, Id head, co
     bool one_line = loop->last_line == nest->selection->profile->lines.at[loop->line].number;
     if (one_line && !nest->unoptimised) return 0;
     Id node = head;
+    /* gcc reads a coroutine's variables on the line of its declaration. */
+    Id declared = nest->selection->profile->functions.at[loop->function].line;
     unsigned strays = 0;
     for (const Id *step = members.first; step < members.end; step++) {
         uint64_t exits = 0;
         Id next = NONE, line = line_at_depth(nest, node, depth);
-        bool is_elsewhere = line != loop->line && nest->selection->profile->lines.at[line].number;
+        bool is_elsewhere = line != loop->line && line != declared &&
+                            nest->selection->profile->lines.at[line].number && has_line(nest, node);
         if (is_elsewhere && (nest->graph->ends[node] || ++strays > 1)) return 0;
         each_member(id, &nest->leaving, node) {
             const FlowEdge *edge = &nest->graph->edges.at[*id];
@@ -129,7 +145,36 @@ static bool is_split_from_parent(const Nest *nest, Members members, const Loop *
     return false;
 }
 
+static void discount_resumptions(Nest *nest, Members members) {
+    const ControlFlow *graph = nest->graph;
+    Ids entering = {0}, resuming = {0};
+    for (const Id *node = members.first; node < members.end; node++) {
+        each_member(id, &nest->arriving, *node) {
+            if (nest->cycle_of[graph->edges.at[*id].from] != nest->cycle_of[*node])
+                array_push(&entering, *id);
+        }
+    }
+    if (entering.count > 1) {
+        const Profile *profile = nest->selection->profile;
+        Loop place;
+        locate(nest, members, *members.first, &place);
+        Cycle cycle = {profile,
+                       graph,
+                       &nest->arriving,
+                       common_frame(nest, members, *members.first),
+                       profile->lines.at[place.line].number,
+                       place.last_line};
+        separate_resumptions(&cycle, &entering, &resuming);
+    }
+    array_each(id, &resuming) {
+        const FlowEdge *edge = &graph->edges.at[*id];
+        nest->from_inside[edge->to] += edge->count;
+    }
+    free_each(entering.at, resuming.at);
+}
+
 static void add_loop(Nest *nest, Members members) {
+    discount_resumptions(nest, members);
     Id head = *members.first, id = nest->loops->count;
     Loop loop = {.parent = nest->loop_of[head]};
     uint64_t most = 0;
@@ -176,6 +221,7 @@ static bool add_level(Nest *nest, uint32_t depth) {
         }
     }
     Groups cycles = groups_new(count, component, graph->nodes.count, sizeof *component);
+    nest->cycle_of = component;
     for (Id id = 0; id < count; id++)
         if (is_cycle[id])
             add_loop(nest, (Members){cycles.members + cycles.first[id],
@@ -196,11 +242,13 @@ Id *nest_loops(const Selection *selection, const ControlFlow *graph, bool unopti
                  .loops = loops,
                  .loop_of = allocate_ids(count),
                  .leaving = group_by(&graph->edges, from, count),
+                 .arriving = group_by(&graph->edges, to, count),
                  .is_head = allocate(count, sizeof(bool)),
                  .from_inside = allocate(count, sizeof(uint64_t)),
                  .repeats = allocate(count, sizeof(uint64_t))};
     for (uint32_t depth = 0; depth < DEEPEST_LOOP && add_level(&nest, depth); depth++) continue;
     groups_free(&nest.leaving);
+    groups_free(&nest.arriving);
     free(nest.is_head);
     free(nest.from_inside);
     free(nest.repeats);

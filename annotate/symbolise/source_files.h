@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finds source files on disk, and tells the system's from yours. */
+/* Finds source files on disk. */
 #ifndef FLAMEGRIND_SYMBOLISE_SOURCE_FILES_H
 #define FLAMEGRIND_SYMBOLISE_SOURCE_FILES_H
 
-#include "model/profile.h"
+#include "symbolise/own_files.h"
 
 typedef struct {
     Strings directories; /* --source-dir */
@@ -18,14 +18,10 @@ typedef struct {
 
 SourceFile source_file_read(const File *file, const SourceSearch *search);
 
+/* The path that source_file_read() reads, or NULL. The caller frees it. */
+char *source_file_path(const File *file, const SourceSearch *search);
+
 /* The path after --path-map. The caller frees it. */
 char *source_path_mapped(const char *path, const SourceSearch *search);
-
-/* Whether a source file or binary belongs to the system, a toolchain or a package cache. */
-bool is_system_path(const char *path);
-
-/* Per file, whether it is outside those, and was built into a binary that is too. The caller frees
- * the result. */
-bool *guess_own_files(const Profile *profile);
 
 #endif

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Loops that are suspended, and those of iterators."""
+
+from reader.test_attribution import Built
+from support import needs
+
+
+class LoopCase(Built):
+    def loops_at(self, report, mark):
+        """(entries, iterations) of each loop that a report places at the marked line."""
+        name, number = self.line(mark)
+        return [
+            (row["entries"], row["iterations"])
+            for row in report["loops"]
+            if row["file"].endswith(name) and row["line"] == number
+        ]
+
+
+class Coroutines(LoopCase):
+    @needs("rustc")
+    def test_rust(self):
+        for flags in ("-g -C opt-level=1", "-g -O"):
+            report = self.build("awaits.rs", f"rustc --edition 2021 {flags} awaits.rs -o app")
+            self.assertEqual(self.loops_at(report, "ROWS"), [(5, 100)], flags)
+            self.assertEqual(self.loops_at(report, "COLUMNS"), [(100, 10000)], flags)
+
+    @needs("g++", "clang++")
+    def test_cpp(self):
+        for compiler in ("g++", "clang++"):
+            report = self.build("awaits.cpp", f"{compiler} -std=c++20 -g awaits.cpp -o app")
+            self.assertEqual(self.loops_at(report, "ROWS"), [(1, 20)], compiler)
+            self.assertEqual(self.loops_at(report, "COLUMNS"), [(20, 2000)], compiler)
+
+
+class Iterators(LoopCase):
+    @needs("rustc")
+    def test_nested_loops_stay_apart_and_a_line_runs_once_for_each(self):
+        report = self.build("iterators.rs", "rustc --edition 2021 -O -g iterators.rs -o app")
+        text = self.annotate("--loops", "--threshold=0", "profile")
+        for mark, counts in ("ROWS", "1 +300"), ("CELLS", "300 +2,100"), ("ALL", "300 +2,100"):
+            self.assertRegex(text, rf" {counts} +\S+ +(└ )?iterators.rs:{self.line(mark)[1]} ")
+        runs = {r["line"]: r["executions"] for r in report["lines"] if "iterators.rs" in r["file"]}
+        expected = {"CELLS": 300, "ALL": 300, "SPLIT": 200, "SORT": 1}
+        self.assertEqual({mark: runs[self.line(mark)[1]] for mark in expected}, expected)
