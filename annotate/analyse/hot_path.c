@@ -19,18 +19,23 @@ static size_t first_step(const Selection *selection, const HotPath *path) {
     return main;
 }
 
-/* Lower for a step that says less: one inside a library, or with its caller's cost. */
-static double interest(const Selection *selection, const PathStep *step) {
+/* Lower for a step that says less: one inside a library, or with its caller's cost. A call from
+ * your code to a library, where the path does not come back, says most. */
+static double interest(const Selection *selection, const PathStep *step, const PathStep *last_own) {
     const Function *function = &selection->profile->functions.at[step->function];
     double drop = 1 - (double)step[1].inclusive / (double)step->inclusive;
+    if (step == last_own || (last_own && step == last_own + 1 && !step->skipped)) return 5;
     return 2 * (selection->mine[step->function] || function->kind != FUNCTION_CODE) +
            selection->mine[step[-1].function] + drop;
 }
 
 static void drop_dullest(const Selection *selection, HotPath *path) {
     size_t dullest = 1;
+    const PathStep *last_own = NULL;
+    array_each(step, path) if (selection->mine[step->function]) last_own = step;
     for (size_t i = 2; i + 1 < path->count; i++)
-        if (interest(selection, &path->at[i]) < interest(selection, &path->at[dullest]))
+        if (interest(selection, &path->at[i], last_own) <
+            interest(selection, &path->at[dullest], last_own))
             dullest = i;
     path->at[dullest + 1].skipped += path->at[dullest].skipped + 1;
     memmove(path->at + dullest, path->at + dullest + 1,

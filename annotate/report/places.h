@@ -3,6 +3,8 @@
 #ifndef FLAMEGRIND_REPORT_PLACES_H
 #define FLAMEGRIND_REPORT_PLACES_H
 
+#include "analyse/destinations.h"
+#include "analyse/lines.h"
 #include "report/report.h"
 
 /* The command, or the profile's path where it names none. */
@@ -21,5 +23,14 @@ const char *known_line(const Report *report, Id line);
 
 /* A line's source text, or a remark where the compiler gave it no number. */
 const char *line_text(const Report *report, Id line);
+
+/* A path that opens the file from the current directory, relative if it is inside; NULL where the
+ * file is not on disk. The caller frees it. */
+char *openable_path(const Report *report, Id file);
+
+/* The row under a hot line, such as "44.7% in memcmp, via slice::contains", with as many parts as
+ * fit. NULL where the line spends its cost itself. The caller frees it. */
+char *destinations_text(const Report *report, const Destinations *all, const LineCost *row,
+                        int width);
 
 #endif

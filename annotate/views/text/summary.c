@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/caveats.h"
-#include "analyse/destinations.h"
 #include "analyse/functions.h"
 #include "analyse/hot_path.h"
 #include "analyse/lines.h"
@@ -17,13 +16,12 @@ enum {
     MOST_LINES = 8,
     MOST_LOOPS = 3,
     MOST_STEPS = 6,
-    MOST_DESTINATIONS = 3,
     LINES_FRAME_ROWS = 4, /* an empty row, the title, the other lines and the runtime */
     NEXT_ROWS = 5,
 };
 
 /* Shares in percent. */
-static const double LEAST_LINE = 0.5, LEAST_LOOP = 2, LEAST_DESTINATION_OF_LINE = 10;
+static const double LEAST_LINE = 0.5, LEAST_LOOP = 2;
 
 static void print_title(const Report *report, const char *title, const char *remark) {
     fputc('\n', report->out);
@@ -54,35 +52,6 @@ static void add_share_and_bar(Table *table, const Report *report, Cost cost) {
     table_bar(table, heat(report, cost), percent_of(cost, report->selection->total) / 100);
 }
 
-/* "44.7% in memcmp, via slice::contains". Null where the line spends its cost itself. */
-static char *describe_destinations(const Report *report, const Destinations *all,
-                                   const LineCost *row) {
-    char *text = NULL;
-    const char *last_via = "";
-    int count = 0;
-    Cost in_libraries = 0;
-    array_each(found, all) if (found->line == row->line) in_libraries += found->cost;
-    array_each(found, all) {
-        if (found->line != row->line ||
-            percent_of(text ? found->cost : in_libraries, row->own) < LEAST_DESTINATION_OF_LINE)
-            continue;
-        const char *name = brief_name(report->names, found->function),
-                   *via = brief_name(report->names, found->via);
-        bool says_via = strcmp(name, via) != 0 && strcmp(via, last_via) != 0;
-        char *longer = format_string("%s%s%s in %s%s%s", text ? text : "", text ? "; " : "",
-                                     report_share(report, found->cost).text, name,
-                                     says_via ? ", via " : "", says_via ? via : "");
-        if (text && (++count >= MOST_DESTINATIONS || text_width(longer) > report->width - 22)) {
-            free(longer);
-            break;
-        }
-        free(text);
-        text = longer;
-        last_via = via;
-    }
-    return text;
-}
-
 static void add_remainder(Table *table, const Report *report, Cost cost, const char *what) {
     table_note(table, 0, STYLE_FAINT, "%5s  %s", report_share(report, cost).text, what);
 }
@@ -109,7 +78,7 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
         table_cell(table, STYLE_PLACE, "%s", short_line(report->names, row->line));
         table_cell(table, STYLE_STRONG, "%s", brief_name(report->names, row->function));
         table_cell(table, STYLE_PLAIN, "%s", line_text(report, row->line));
-        char *where = describe_destinations(report, &destinations, row);
+        char *where = destinations_text(report, &destinations, row, report->width - 22);
         if (where) table_note(table, 2, STYLE_FAINT, "└ %s", where);
         rows -= 1 + (where != NULL);
         rest -= row->own;
