@@ -118,6 +118,42 @@ static void advise_on_notes(Adviser *adviser) {
 
 /* The build */
 
+typedef struct {
+    const char *library, *prefix, *name, *flag;
+} Sanitizer;
+
+/* Its runtime is a library, or is linked in. Each links the ones below it too. */
+static const Sanitizer *find_sanitizer(const Profile *profile) {
+    static const Sanitizer sanitizers[] = {{"libasan.", "__asan", "AddressSanitizer", "address"},
+                                           {"libtsan.", "__tsan", "ThreadSanitizer", "thread"},
+                                           {"libmsan.", "__msan", "MemorySanitizer", "memory"},
+                                           {"liblsan.", "__lsan", "LeakSanitizer", "leak"}};
+    for (const Sanitizer *one = sanitizers; one < sanitizers + COUNT_OF(sanitizers); one++) {
+        array_each(object, &profile->objects) {
+            if (starts_with(base_name(object->path), one->library)) return one;
+        }
+        array_each(function, &profile->functions) {
+            if (starts_with(function->name, one->prefix)) return one;
+        }
+    }
+    return NULL;
+}
+
+/* Returns whether the program never got past its sanitizer's start. */
+static bool advise_on_sanitizer(Adviser *adviser) {
+    const Profile *profile = adviser->selection->profile;
+    const Sanitizer *sanitizer = find_sanitizer(profile);
+    if (!sanitizer) return false;
+    bool started = profile->sampled;
+    array_each(function, &profile->functions) started |= strcmp(function->name, "main") == 0;
+    SAY(adviser, "This is a build with %s, %s. Rebuild without -fsanitize=%s (Rust: -Zsanitizer).",
+        sanitizer->name,
+        started ? "whose checks distort the costs"
+                : "which cannot run under Valgrind, so only its start-up was profiled",
+        sanitizer->flag);
+    return !started;
+}
+
 /* Whether any of the object's lines is outside the toolchain, whose own parts bring theirs. */
 static bool has_project_lines(const Selection *selection, Id object) {
     const Profile *profile = selection->profile;
@@ -183,6 +219,23 @@ static void advise_on_optimisation(Adviser *adviser, Id id) {
             name);
 }
 
+/* Beside a program with lines, another that costs little is a launcher or a helper. */
+static bool is_bystander(const Adviser *adviser, Id id) {
+    const Profile *profile = adviser->selection->profile;
+    const char *name = base_name(profile->objects.at[id].path);
+    if (strcmp(name, "rustup") == 0 || strcmp(name, "cargo") == 0 || strcmp(name, "rustc") == 0)
+        return !has_project_lines(adviser->selection, id);
+    if (!profile->objects.at[id].executable ||
+        adviser->object_costs[id] > adviser->selection->total / 20)
+        return false;
+    for (Id other = 0; other < profile->objects.count; other++)
+        if (profile->objects.at[other].executable &&
+            adviser->object_costs[other] > adviser->object_costs[id] &&
+            has_project_lines(adviser->selection, other))
+            return true;
+    return false;
+}
+
 /* A wrapper's own lack of lines is no news, unless it may be the user's program after all. */
 static void advise_on_objects(Adviser *adviser, bool is_wrapper) {
     const Profile *profile = adviser->selection->profile;
@@ -203,7 +256,8 @@ static void advise_on_objects(Adviser *adviser, bool is_wrapper) {
                     "%s has no debug information, so its lines are unknown. Install its -dbgsym "
                     "package, or build it with -g.",
                     base_name(object->path));
-        } else if (unreadable || object->executable || cost > total / 20) {
+        } else if (unreadable ||
+                   ((object->executable || cost > total / 20) && !is_bystander(adviser, id))) {
             advise_on_debug_information(adviser, id);
             advise_on_optimisation(adviser, id);
         }
@@ -248,7 +302,7 @@ Sentences find_advice(const Selection *selection, Names *names, Sources *sources
     advise_on_processes(profile, &adviser.advice);
     bool is_wrapper = advise_on_children(&adviser);
     advise_on_notes(&adviser);
-    advise_on_objects(&adviser, is_wrapper);
+    if (!advise_on_sanitizer(&adviser)) advise_on_objects(&adviser, is_wrapper);
     if (!is_wrapper) advise_on_waiting(selection, names, &adviser.advice);
     advise_on_sources(&adviser, sources);
     free(adviser.object_costs);

@@ -15,23 +15,43 @@ static uint64_t work_us(const Profile *profile) {
     return work->measures == MEASURES_TIME ? work->total : work->total / INSTRUCTIONS_PER_US;
 }
 
-/* A thread that waits for another's work holds nothing up, so only time with no thread running
- * counts. Processes run side by side: their wall times overlap, and their CPU times add. */
-static uint64_t idle_us(const Profile *profile, uint64_t waited) {
-    uint64_t longest = 0, cpu = 0;
+typedef struct {
+    uint64_t wall, cpu, queued; /* the last is time spent ready to run, with no processor free */
+    bool knows_queued;
+} Clocks;
+
+/* Processes run side by side: their wall times overlap, and their other times add. */
+static Clocks read_clocks(const Profile *profile) {
+    Clocks run = {0}, *each = allocate(profile->parts.count, sizeof *each);
     Map processes = {0};
-    uint64_t *walls = allocate(profile->parts.count, sizeof *walls);
     array_each(part, &profile->parts) {
-        uint64_t *wall = &walls[map_intern(&processes, part->pid, processes.count)];
-        *wall += part->wall_us;
-        longest = MAX(longest, *wall);
-        cpu += part->cpu_us;
+        each[map_intern(&processes, part->pid, processes.count)].wall += part->wall_us;
+        run.cpu += part->cpu_us;
+    }
+    array_each(note, &profile->notes) {
+        if (strcmp(note->kind, "queued") != 0) continue;
+        Clocks *process = &each[map_find(&processes, profile->parts.at[note->part].pid)];
+        process->queued = MAX(process->queued, strtoull(note->text, NULL, 10));
+        run.knows_queued = true;
+    }
+    for (size_t i = 0; i < processes.count; i++) {
+        run.wall = MAX(run.wall, each[i].wall);
+        run.queued += each[i].queued;
     }
     map_free(&processes);
-    free(walls);
-    if (!longest || profile->threads.count == 1) return waited;
-    /* A busy machine also makes wall time pass CPU time, so a small excess means nothing. */
-    return longest > cpu + cpu / 2 ? MIN(waited, longest - cpu) : 0;
+    free(each);
+    return run;
+}
+
+/* A thread that waits for another's work holds nothing up, so only time in which no thread ran or
+ * was ready to run counts. With several threads a small excess means nothing: a virtual machine
+ * loses time that no clock shows. */
+static uint64_t idle_us(const Profile *profile, Clocks clocks, uint64_t waited) {
+    bool alone = profile->threads.count == 1;
+    if (!clocks.wall || (alone && !clocks.knows_queued)) return waited;
+    uint64_t busy = clocks.cpu + clocks.queued;
+    uint64_t margin = alone ? 0 : clocks.knows_queued ? busy / 5 : busy / 2;
+    return clocks.wall > busy + margin ? MIN(waited, clocks.wall - busy) : 0;
 }
 
 typedef struct {
@@ -40,34 +60,55 @@ typedef struct {
     Cost cost;
 } Wait;
 
-/* Per stack, whether it waits for a thread or child to end, whose own time the profile has. */
-static bool *find_joins(const Profile *profile) {
-    static const char *const names[] = {"wait4", "waitpid", "waitid", "pthread_join",
+/* From the least telling to the most. A thread that waits for another is seldom the cause. */
+typedef enum { FOR_END, FOR_THREAD, FOR_WORLD } Reason;
+
+static Reason reason_of(const char *symbol) {
+    static const char *const joins[] = {"wait4", "waitpid", "waitid", "pthread_join",
                                         "pthread_clockjoin"};
-    bool *joining = allocate(profile->codes.count, sizeof *joining),
-         *joins = allocate(profile->stacks.count, sizeof *joins);
-    for (Id code = 0; profile->threads.count > 1 && code < profile->codes.count; code++)
-        for (size_t i = 0; i < COUNT_OF(names); i++)
-            joining[code] |= strstr(profile->codes.at[code].symbol, names[i]) != NULL;
-    for (Id id = 0; id < profile->stacks.count; id++) {
-        const Stack *stack = &profile->stacks.at[id];
-        joins[id] = joining[stack->code] || (stack->parent != NONE && joins[stack->parent]);
-    }
-    free(joining);
-    return joins;
+    static const char *const parks[] = {
+        "futex",   "pthread_cond", "pthread_barrier", "sem_wait", "lll_lock_wait", "pause",
+        "sigwait", "sigtimedwait", "sigsuspend",      "Condvar",  "park",          "gomp_"};
+    for (size_t i = 0; i < COUNT_OF(joins); i++)
+        if (strstr(symbol, joins[i])) return FOR_END;
+    for (size_t i = 0; i < COUNT_OF(parks); i++)
+        if (strstr(symbol, parks[i])) return FOR_THREAD;
+    return FOR_WORLD;
 }
 
-/* Adds all waiting but joins to `total`. */
-static Wait longest_wait(const Selection *selection, const Event *event, Cost *total) {
+/* Per stack. A join's time is that of the thread or child, which the profile has. */
+static Reason *find_reasons(const Selection *selection) {
     const Profile *profile = selection->profile;
-    bool *joins = find_joins(profile);
+    Reason *of_code = allocate(profile->codes.count, sizeof *of_code),
+           *of_stack = allocate(profile->stacks.count, sizeof *of_stack);
+    for (Id id = 0; id < profile->codes.count; id++)
+        of_code[id] =
+            profile->threads.count > 1 ? reason_of(profile->codes.at[id].symbol) : FOR_WORLD;
+    for (Id id = 0; id < profile->stacks.count; id++) {
+        const Stack *stack = &profile->stacks.at[id];
+        if (selection->mine[stack_function(profile, id)])
+            of_stack[id] = FOR_WORLD;
+        else
+            of_stack[id] = MIN(of_code[stack->code],
+                               stack->parent == NONE ? FOR_WORLD : of_stack[stack->parent]);
+    }
+    free(of_code);
+    return of_stack;
+}
+
+/* Looks at the waiting whose reason is at least `least`, and sets `total` to its sum. */
+static Wait longest_wait(const Selection *selection, const Event *event, Reason least,
+                         Cost *total) {
+    const Profile *profile = selection->profile;
+    Reason *reasons = find_reasons(selection);
+    *total = 0;
     Payers payers = payers_new(selection, frame_is_mine);
     ARRAY(Wait) waits = {0};
     Map index = {0};
     array_reserve(&waits, 1);
     Wait longest = {0};
     for (Id stack = 0; stack < profile->stacks.count; stack++) {
-        if (joins[stack]) continue;
+        if (reasons[stack] < least) continue;
         each_tally(tally, &event->costs, stack) {
             each_piece(piece, selection, tally->block) {
                 Id payer = payer_of(&payers, stack, piece->frame);
@@ -83,7 +124,7 @@ static Wait longest_wait(const Selection *selection, const Event *event, Cost *t
             }
         }
     }
-    free(joins);
+    free(reasons);
     array_free(&waits);
     map_free(&index);
     payers_free(&payers);
@@ -96,11 +137,14 @@ void advise_on_waiting(const Selection *selection, Names *names, Sentences *advi
     if (!event || selection->event->idle || selection->event != main_event(profile) ||
         selection->filtered)
         return;
-    uint64_t work = work_us(profile);
-    if (idle_us(profile, event->total) <= MAX(work, LEAST_WAIT_US)) return;
-    Cost waited = 0;
-    Wait wait = longest_wait(selection, event, &waited);
-    if (idle_us(profile, waited) <= MAX(work, LEAST_WAIT_US)) return;
+    uint64_t work = work_us(profile), least = MAX(work, LEAST_WAIT_US);
+    Clocks clocks = read_clocks(profile);
+    uint64_t idle = idle_us(profile, clocks, event->total);
+    if (idle <= least) return;
+    Cost waited;
+    Wait wait = longest_wait(selection, event, FOR_WORLD, &waited);
+    if (waited <= MAX(least, idle / 2)) wait = longest_wait(selection, event, FOR_THREAD, &waited);
+    if (waited <= least) return;
     char *place = wait.line == NONE
                       ? copy_string("")
                       : format_string(", from %s at %s", short_name(names, wait.caller),
@@ -108,8 +152,8 @@ void advise_on_waiting(const Selection *selection, Names *names, Sentences *advi
     add_sentence(advice,
                  "Waiting outweighs work: %s blocked, against %s%s of work. %s "
                  "of it is in %s%s. See --event=%s.",
-                 duration(waited).text, profile->sampled ? "" : "about ", duration(work).text,
-                 percentage(wait.cost, waited).text, brief_name(names, wait.function), place,
-                 event->name);
+                 duration(MIN(waited, idle)).text, profile->sampled ? "" : "about ",
+                 duration(work).text, percentage(wait.cost, waited).text,
+                 brief_name(names, wait.function), place, event->name);
     free(place);
 }

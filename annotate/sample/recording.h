@@ -50,6 +50,7 @@ typedef struct {
     ARRAY(Spot) spots;
     ARRAY(Track) tracks;
     uint64_t samples[EVENT_COUNT], cut_samples[EVENT_COUNT];
+    uint64_t queued_ns; // for which threads were ready to run, but had no CPU
 
     bool timeline;
     uint64_t resolution_us;

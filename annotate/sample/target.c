@@ -13,16 +13,20 @@ static Task *add_task(Target *target, Process *process, pid_t tid, uint64_t now,
     pid_t pid = process->pid;
     *task = (Task){tid, process, task_file(pid, tid, "schedstat"), task_file(pid, tid, "syscall"),
                    .children = task_file(pid, tid, "children")};
-    uint64_t run_ns = fresh ? 0 : read_schedule(&task->schedstat).run_ns;
-    task->account = account_open(target->recording, now, run_ns);
+    Schedule past = fresh ? (Schedule){0} : read_schedule(&task->schedstat);
+    task->account = account_open(target->recording, now, past.run_ns);
+    task->queued_before = past.queued_ns;
     array_push(&process->threads, task);
     return task;
 }
 
 static void close_task(const Target *target, Task *task) {
     Schedule last = read_schedule(&task->schedstat);
-    account_close(&task->account, last.turns ? last : task->schedule, !last.turns,
-                  target->period_ns);
+    bool ended = !last.turns;
+    if (ended) last = task->schedule;
+    account_close(&task->account, last, ended, target->period_ns);
+    if (last.queued_ns > task->queued_before)
+        target->recording->queued_ns += last.queued_ns - task->queued_before;
     task_file_close(&task->schedstat);
     task_file_close(&task->syscall);
     task_file_close(&task->children);

@@ -26,6 +26,7 @@ typedef struct Task {
     bool held;         // asked to stop, and not yet released
     bool listed;
     uint64_t asked_at;
+    uint64_t queued_before; // nanoseconds, before sampling began
     Account account;
 } Task;
 

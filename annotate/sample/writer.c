@@ -36,6 +36,8 @@ static void write_run(FILE *out, const Recording *recording, const RunFacts *run
     for (int event = 0; event < EVENT_COUNT; event++)
         fprintf(out, "#:samples %d %" PRIu64 " %" PRIu64 "\n", event, samples[event], cut[event]);
     fprintf(out, "#:time %" PRIu64 " %" PRIu64 "\n", run->wall_us, cpu_us);
+    if (recording->queued_ns)
+        fprintf(out, "#:note queued %" PRIu64 "\n", recording->queued_ns / 1000);
     if (run->children_forgotten) fputs("#:note children-unreaped SIGCHLD\n", out);
 }
 

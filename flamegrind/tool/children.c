@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "core/text.h"
 #include "tool/kernel.h"
+#include "tool/threads.h"
 
 enum { WAIT_LEAVES_IT = 0x1000000, ENDED_BY_EXIT = 1, ENDED_WITH_CORE = 3 };
 enum { STATUS_SIGNAL = 0x7f, STATUS_CODE_SHIFT = 8, STATUS_CODE = 0xff };
@@ -80,6 +81,8 @@ void children_notice_result(UInt number, const UWord *arguments, UWord result) {
 }
 
 void children_add_notes(NoteList *notes) {
+    const char *queued = threads_queued_time();
+    if (queued) *LIST_ADD(*notes) = (Note){"queued", queued};
     for (size_t i = 0; i < reaped.count; i++) *LIST_ADD(*notes) = reaped.items[i];
     for (size_t i = 0; i < unreaped.count; i++)
         *LIST_ADD(*notes) = child_note(unreaped.items[i], "unreaped", 0, (Times){0});

@@ -14,6 +14,8 @@
 
 /* In ticks: a few microseconds, which no trip through the scheduler can beat. */
 enum { SHORTEST_SLEEP = 10000 };
+/* For so long, a thread's count of sleeps is taken to be current. Reading it is a system call. */
+enum { SLEEPS_STAY_FRESH = 10 * SHORTEST_SLEEP };
 
 void (*syscall_observer)(UInt number, const UWord *arguments);
 
@@ -36,6 +38,7 @@ void __wrap_vgPlain_acquire_BigLock(ThreadId tid, const HChar *who) {
     uint64_t woke = host_ticks();
     __real_vgPlain_acquire_BigLock(tid, who);
     count_wait(tid, woke);
+    if (host_ticks() > seats[tid].blocked_since + SHORTEST_SLEEP) seats[tid].sleeps_read_at = 0;
     seats[tid].blocked_since = 0;
 }
 
@@ -44,22 +47,17 @@ void syscall_catch_up(ThreadId tid, uint64_t now) {
     if (seats[tid].blocked_since) seats[tid].blocked_since = now;
 }
 
-/* The core keeps its lock through these, yet on a network or Windows drive they can take long. It
- * reads debug information inside an ordinary mmap, and that is not the program's wait. */
-static bool may_sleep_unmarked(UInt number, const UWord *arguments) {
+/* The core keeps its lock through many calls that can take long: `stat` on a network or Windows
+ * drive, a file lock, io_uring. So any call may wait, but for those in which the core does work of
+ * its own, such as reading debug information. */
+static bool is_work_of_core(UInt number, const UWord *arguments) {
     enum { MAP_READS_NOW = 0x2000 | 0x8000 };
-    static const UShort numbers[] = {
-        __NR_access,          __NR_chdir,     __NR_chmod,         __NR_chown,     __NR_close,
-        __NR_copy_file_range, __NR_faccessat, SYSCALL_FACCESSAT2, __NR_fchdir,    __NR_fchmod,
-        __NR_fchmodat,        __NR_fchown,    __NR_fchownat,      __NR_fcntl,     __NR_fstat,
-        __NR_fstatfs,         __NR_io_submit, __NR_lchown,        __NR_linkat,    __NR_lstat,
-        __NR_mknod,           __NR_mknodat,   __NR_newfstatat,    __NR_readlink,  __NR_readlinkat,
-        __NR_rename,          __NR_renameat,  __NR_renameat2,     __NR_stat,      __NR_statfs,
-        __NR_statx,           __NR_utimensat, __NR_utimes,        __NR_futimesat, __NR_fadvise64,
-    };
+    static const UShort numbers[] = {__NR_brk,    __NR_clone,       __NR_fork,   __NR_vfork,
+                                     __NR_execve, __NR_execveat,    __NR_mremap, __NR_mprotect,
+                                     __NR_munmap, __NR_rt_sigreturn};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (number == numbers[i]) return true;
-    return number == __NR_mmap && arguments[3] & MAP_READS_NOW;
+    return number == __NR_mmap && !(arguments[3] & MAP_READS_NOW);
 }
 
 /* Being preempted does not count here, so a fast call on a busy machine is no wait. */
@@ -74,16 +72,22 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     scribe_notice_syscall(number, arguments);
     ending_notice_syscall(number, arguments);
     exec_notice_syscall(number, arguments);
-    seats[tid].sleeps = may_sleep_unmarked(number, arguments) ? times_slept() : -1;
-    seats[tid].blocked_since = host_ticks();
+    Seat *seat = &seats[tid];
+    seat->blocked_since = host_ticks();
+    if (seat->blocked_since - seat->sleeps_read_at <= SLEEPS_STAY_FRESH) return;
+    seat->sleeps = times_slept();
+    seat->blocked_since = seat->sleeps_read_at = host_ticks();
 }
 
 static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt count, SysRes result) {
     (void)count;
     Seat *seat = &seats[tid];
-    uint64_t now = seat->blocked_since && seat->sleeps >= 0 ? host_ticks() : 0;
-    if (now > seat->blocked_since + SHORTEST_SLEEP && times_slept() > seat->sleeps)
-        count_wait(tid, now);
+    uint64_t now = seat->blocked_since ? host_ticks() : 0;
+    if (now > seat->blocked_since + SHORTEST_SLEEP) {
+        if (!is_work_of_core(number, arguments) && times_slept() > seat->sleeps)
+            count_wait(tid, now);
+        seat->sleeps_read_at = 0;
+    }
     seat->blocked_since = 0;
     if (sr_isError(result)) return;
     children_notice_result(number, arguments, sr_Res(result));

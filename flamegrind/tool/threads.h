@@ -12,10 +12,11 @@
 typedef struct Seat {
     Thread *thread;
     Int kernel_id;
-    bool is_under_way;      /* so that counting, when it starts, must unwind */
-    uint64_t blocked_since; /* in ticks; 0 outside system calls */
-    long sleeps;            /* before the call, if the core takes it not to block; else -1 */
-    Site *signal_site;      /* set from a signal's delivery until its handler is seen */
+    bool is_under_way;       /* so that counting, when it starts, must unwind */
+    uint64_t blocked_since;  /* in ticks; 0 outside system calls */
+    long sleeps;             /* how often the kernel had put it to sleep, */
+    uint64_t sleeps_read_at; /* at this many ticks */
+    Site *signal_site;       /* set from a signal's delivery until its handler is seen */
     Place interrupted;
 } Seat;
 
@@ -30,6 +31,10 @@ Place thread_place(ThreadId tid, Function *from, Approach approach);
 
 /* Brings names and waiting times up to date. */
 void threads_catch_up(void);
+
+/* The microseconds for which this process's threads were ready to run but had no processor, as the
+ * text of a note. NULL where the kernel does not say. It lasts until the next call. */
+const char *threads_queued_time(void);
 
 /* The callers of any thread, as host_unwind finds them. */
 size_t thread_unwind(ThreadId tid, Address ip, const Caller **callers);
