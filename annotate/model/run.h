@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     const char *name; /* may be empty */
     uint64_t pid, number, merged;
-    Id code; /* that of its root stacks */
+    uint64_t origin_us; /* the system's clock when its wall times were 0; or 0 where unknown */
+    Id code;            /* that of its root stacks */
 } Thread;
 
 typedef struct {

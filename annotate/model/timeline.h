@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     Id thread, region;
     uint64_t start, length, wall_us, wall_length_us;
+    bool partial; /* the run began before its part of the profile, or ended after it */
 } Period;
 
 typedef struct {
@@ -27,6 +28,12 @@ typedef struct {
     uint64_t clock, wall_us, wall_length_us;
 } Blocked;
 
+/* A thread's two clocks at one instant. */
+typedef struct {
+    Id thread;
+    uint64_t clock, wall_us;
+} ClockReading;
+
 typedef struct {
     bool present;
     uint64_t resolution; /* the coarsest of any part */
@@ -34,6 +41,7 @@ typedef struct {
     ARRAY(Period) periods;
     ARRAY(Mark) marks;
     ARRAY(Blocked) blocked;
+    ARRAY(ClockReading) readings;
 } Timeline;
 
 #endif

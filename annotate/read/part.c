@@ -24,6 +24,7 @@ typedef struct {
     Ids depths;  /* of its contexts */
     ARRAY(Listed) functions;
     Map tracks;
+    uint64_t origin_us;
     Id first_stack, first_block, gap;
     bool sampled, has_totals;
     Cost stated_total;
@@ -305,8 +306,14 @@ static void point_record(Reader *reader) {
 /* A thread that was merged into another keeps its track, but has no `#:t` of its own. */
 static Id take_track(Reader *reader) {
     uint64_t number = cursor_number(reader->cursor);
-    Id known = map_find(&reader->tracks, number);
-    return known != NONE ? known : thread_numbered(reader, (Thread){.name = "", .number = number});
+    Id id = map_find(&reader->tracks, number);
+    if (id == NONE) id = thread_numbered(reader, (Thread){.name = "", .number = number});
+    reader->profile->threads.at[id].origin_us = reader->origin_us;
+    return id;
+}
+
+static void origin_record(Reader *reader) {
+    reader->origin_us = cursor_number(reader->cursor);
 }
 
 static void timeline_record(Reader *reader) {
@@ -329,6 +336,17 @@ static void period_record(Reader *reader) {
     period.region = take_region(reader);
     TAKE_NUMBERS(reader, &period.start, &period.length, &period.wall_us, &period.wall_length_us);
     array_push(&reader->profile->timeline.periods, period);
+}
+
+static void partial_record(Reader *reader) {
+    period_record(reader);
+    array_last(&reader->profile->timeline.periods).partial = true;
+}
+
+static void wall_record(Reader *reader) {
+    ClockReading reading = {.thread = take_track(reader)};
+    TAKE_NUMBERS(reader, &reading.clock, &reading.wall_us);
+    array_push(&reader->profile->timeline.readings, reading);
 }
 
 static void mark_record(Reader *reader) {
@@ -367,6 +385,7 @@ static const struct {
     {"note", note_record},        {"event", event_record},
     {"sampled", sampled_record},  {"samples", samples_record},
     {"time", time_record},        {"timeline", timeline_record},
+    {"wall", wall_record}, {"partial", partial_record}, {"origin", origin_record},
     {"flamegrind", cut_short},
 };
 

@@ -1,33 +1,48 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One sweep along each thread's clock keeps a stack of what encloses the present. A span adds the
+ * frames that its stack has beyond the enclosing one's.
+ *
+ * A region's run is no call: it may have none inside it, and may outlive the call that began it. So
+ * it is laid out in legs, each within one span and around whole ones. Here `open` begins R, and
+ * `close` ends it:
+ *
+ *     main....................
+ *     open....  R.......close.
+ *          R..  work    R.
+ */
 #include "report/slices.h"
 
 #include "analyse/stacks.h"
-#include "util/search.h"
 
 #include <inttypes.h>
 
-/* A span that later ones may lie in. */
+/* A span or a leg, which later ones may lie in. */
 typedef struct {
-    Id stack;
+    Id running;         /* the stack that regions begin in */
+    Id stack;           /* the innermost that is drawn */
+    size_t frame_count; /* of that */
     uint64_t end;
-    size_t frame_count; /* of its stack */
-    uint32_t depth;     /* where the slices inside it start */
-    uint64_t last_end;  /* of the last span directly inside it */
-    uint32_t joinable;  /* the depth that that span reached */
+    uint32_t depth;    /* where the slices inside it start */
+    uint64_t last_end; /* of the last span directly inside it */
+    uint32_t joinable; /* the depth that that span reached */
+    bool is_leg;
+    bool has_own_stack; /* as a leg has where some cost was counted in its place */
 } Enclosing;
 
 typedef struct {
-    Id thread, function;
-    uint64_t clock;
-} RegionStart;
-
-typedef struct {
     const Selection *selection;
+    const Profile *profile;
     Slices slices;
     ARRAY(Enclosing) open;
     Ids latest; /* per depth, the last slice */
     Ids frames;
-    ARRAY(RegionStart) region_starts; /* sorted */
+    Map region_stacks; /* by the stack that they begin in, and their code */
+
+    Id thread;
+    uint64_t now;
+    ARRAY(Period) periods; /* in the sweep's order */
+    size_t begun;
+    ARRAY(Period) under_way; /* outermost first */
 } Unfolder;
 
 static int outer_first(const void *left, const void *right, void *spans) {
@@ -35,6 +50,14 @@ static int outer_first(const void *left, const void *right, void *spans) {
     if (a->thread != b->thread) return ORDER(a->thread, b->thread);
     if (a->start != b->start) return ORDER(a->start, b->start);
     return a->length != b->length ? ORDER(b->length, a->length) : ORDER(b, a);
+}
+
+int period_order(const void *left, const void *right, void *unused) {
+    (void)unused;
+    const Period *a = left, *b = right;
+    if (a->thread != b->thread) return ORDER(a->thread, b->thread);
+    if (a->start != b->start) return ORDER(a->start, b->start);
+    return a->length != b->length ? ORDER(b->length, a->length) : ORDER(a->region, b->region);
 }
 
 static bool is_above(const Profile *profile, Id ancestor, Id stack) {
@@ -47,50 +70,13 @@ static bool is_above(const Profile *profile, Id ancestor, Id stack) {
 /* Finds the stack's frames, and returns the index of the first that is not in `outer` yet. */
 static size_t find_frames(Unfolder *u, Id stack, const Enclosing *outer) {
     const Selection *selection = u->selection;
-    const Profile *profile = selection->profile;
+    const Profile *profile = u->profile;
     stack_frames(selection, stack, NONE, &u->frames);
     if (selection->hidden[profile->frames.at[u->frames.at[0]].function]) u->frames.count = 0;
     if (is_above(profile, outer->stack, stack)) return outer->frame_count;
     bool adds_frame = u->frames.count && profile->stacks.at[stack].entered != ENTERED_CONTINUING &&
                       !selection->hidden[stack_function(profile, stack)];
     return u->frames.count - adds_frame;
-}
-
-static int start_order(const void *left, const void *right, void *unused) {
-    (void)unused;
-    const RegionStart *a = left, *b = right;
-    int order = ORDER(key_pair(a->thread, a->function), key_pair(b->thread, b->function));
-    return order ? order : ORDER(a->clock, b->clock);
-}
-
-static void list_region_starts(Unfolder *u) {
-    const Profile *profile = u->selection->profile;
-    array_each(period, &profile->timeline.periods) {
-        Id function = profile->codes.at[profile->regions.at[period->region].code].function;
-        array_push(&u->region_starts, (RegionStart){period->thread, function, period->start});
-    }
-    array_sort(&u->region_starts, start_order, NULL);
-}
-
-/* Whether the region's latest run, at the time `now`, began before `since`. */
-static bool has_run_since(const Unfolder *u, RegionStart now, uint64_t since) {
-    size_t begun = array_rank(start, &u->region_starts, start_order(start, &now, NULL) <= 0);
-    if (begun == 0) return false;
-    const RegionStart *run = &u->region_starts.at[begun - 1];
-    return run->thread == now.thread && run->function == now.function && run->clock < since;
-}
-
-/* How many of the span's frames may be the same calls as the last span's: all where it is joined,
- * and otherwise those down to a region that ran on in between. */
-static size_t frames_going_on(const Unfolder *u, const Span *span, size_t first, uint64_t since) {
-    if (span->joined && span->start == since) return u->frames.count;
-    for (size_t end = u->frames.count; end > first; end--) {
-        Id function = u->selection->profile->frames.at[u->frames.at[end - 1]].function;
-        if (u->selection->profile->functions.at[function].kind == FUNCTION_REGION &&
-            has_run_since(u, (RegionStart){span->thread, function, span->start}, since))
-            return end;
-    }
-    return 0;
 }
 
 static bool extend_latest(Unfolder *u, Slice next) {
@@ -106,53 +92,158 @@ static void add_slice(Unfolder *u, Slice slice) {
     array_push(&u->slices, slice);
 }
 
-static void unfold(Unfolder *u, const Span *span) {
-    while (u->open.count > 1 && array_last(&u->open).end <= span->start) u->open.count--;
+/* What starts now, inside the innermost enclosing one, before it has added any frame. */
+static Enclosing inner_until(const Unfolder *u, uint64_t end) {
+    const Enclosing *outer = &array_last(&u->open);
+    return (Enclosing){outer->running, outer->stack, outer->frame_count,
+                       end < outer->end ? end : outer->end, .depth = outer->depth};
+}
+
+/* A joined span shares the calls of the one before it, as far as their frames agree. */
+static void add_frames(Unfolder *u, Enclosing *inner, bool joined) {
     Enclosing *outer = &array_last(&u->open);
-    uint64_t room = outer->end - span->start;
-    Slice slice = {.thread = span->thread,
-                   .depth = outer->depth,
-                   .start = span->start,
-                   .length = span->length < room ? span->length : room};
-    size_t first = find_frames(u, span->stack, outer);
-    size_t going_on = frames_going_on(u, span, first, outer->last_end);
-    for (size_t i = first; i < u->frames.count; i++, slice.depth++) {
-        const Frame *frame = &u->selection->profile->frames.at[u->frames.at[i]];
+    if (!u->selection->counted[inner->running]) return;
+    Slice slice = {u->thread, .depth = outer->depth, .start = u->now, inner->end - u->now};
+    joined &= outer->last_end == u->now;
+    for (size_t i = find_frames(u, inner->running, outer); i < u->frames.count;
+         i++, slice.depth++) {
+        const Frame *frame = &u->profile->frames.at[u->frames.at[i]];
         slice.function = frame->function;
         slice.inlined = frame->depth > 0;
-        if (i < going_on && slice.depth < outer->joinable && extend_latest(u, slice)) continue;
-        going_on = 0;
-        add_slice(u, slice);
+        joined = joined && slice.depth < outer->joinable && extend_latest(u, slice);
+        if (!joined) add_slice(u, slice);
     }
-    uint64_t end = outer->last_end = slice.start + slice.length;
-    outer->joinable = slice.depth;
-    array_push(&u->open, (Enclosing){span->stack, end, u->frames.count, .depth = slice.depth});
+    inner->stack = inner->running;
+    inner->frame_count = u->frames.count;
+    inner->depth = outer->joinable = slice.depth;
+    outer->last_end = inner->end;
+}
+
+/* Legs */
+
+static void index_region_stacks(Unfolder *u) {
+    const Stack *stacks = u->profile->stacks.at;
+    for (Id id = 0; u->periods.count && id < u->profile->stacks.count; id++) {
+        if (u->profile->codes.at[stacks[id].code].kind != FUNCTION_REGION) continue;
+        Id in = stacks[id].parent;
+        if (stacks[in].entered == ENTERED_CONTINUING) in = stacks[in].parent;
+        map_intern(&u->region_stacks, key_pair(in, stacks[id].code), id);
+    }
+}
+
+static bool is_drawn_now(const Unfolder *u, Id function) {
+    for (uint32_t depth = array_last(&u->open).depth; depth-- > 0;)
+        if (u->slices.at[u->latest.at[depth]].function == function) return true;
+    return false;
+}
+
+static bool holds(const Unfolder *u, const Enclosing *leg, const Span *span) {
+    return span->start + span->length <= leg->end &&
+           (!leg->has_own_stack || is_above(u->profile, leg->running, span->stack));
+}
+
+/* `next` is a span that starts now, or NULL. */
+static void start_leg(Unfolder *u, const Period *period, const Span *next) {
+    Id code = u->profile->regions.at[period->region].code;
+    Id function = u->profile->codes.at[code].function;
+    Enclosing leg = inner_until(u, period->start + period->length);
+    if (leg.running == NONE || u->selection->hidden[function] || is_drawn_now(u, function)) return;
+    Id stack = map_find(&u->region_stacks, key_pair(leg.running, code));
+    leg.is_leg = true;
+    leg.has_own_stack = stack != NONE;
+    if (leg.has_own_stack) leg.running = stack;
+    if (!u->selection->counted[leg.running] || (next && !holds(u, &leg, next))) return;
+    if (leg.has_own_stack) {
+        add_frames(u, &leg, false);
+    } else {
+        add_slice(u, (Slice){u->thread, function, leg.depth++, false, u->now, leg.end - u->now});
+        array_last(&u->open).joinable = 0;
+    }
+    array_push(&u->open, leg);
+}
+
+static void start_legs(Unfolder *u, const Span *next) {
+    array_each(period, &u->under_way) start_leg(u, period, next);
+}
+
+static void cut_leg(Unfolder *u) {
+    uint32_t end_depth = u->open.at[--u->open.count].depth;
+    Enclosing *outer = &array_last(&u->open);
+    for (uint32_t depth = outer->depth; depth < end_depth; depth++) {
+        Slice *slice = &u->slices.at[u->latest.at[depth]];
+        slice->length = u->now - slice->start;
+    }
+    outer->last_end = u->now;
+}
+
+/* The sweep */
+
+static const Period *next_period(const Unfolder *u) {
+    const Period *next = u->begun < u->periods.count ? &u->periods.at[u->begun] : NULL;
+    return next && next->thread == u->thread ? next : NULL;
+}
+
+static void arrive_at(Unfolder *u, uint64_t now) {
+    u->now = now;
+    while (u->open.count > 1 && array_last(&u->open).end <= now) u->open.count--;
+    for (; next_period(u) && next_period(u)->start <= now; u->begun++)
+        array_push(&u->under_way, u->periods.at[u->begun]);
+    size_t kept = 0;
+    array_each(period, &u->under_way) {
+        if (period->start + period->length > now) u->under_way.at[kept++] = *period;
+    }
+    u->under_way.count = kept;
+}
+
+static void sweep_to(Unfolder *u, uint64_t goal) {
+    while (u->now < goal) {
+        start_legs(u, NULL);
+        uint64_t stop = inner_until(u, goal).end;
+        arrive_at(u, next_period(u) && next_period(u)->start < stop ? next_period(u)->start : stop);
+    }
+}
+
+static void unfold(Unfolder *u, const Span *span) {
+    sweep_to(u, span->start);
+    while (array_last(&u->open).is_leg && !holds(u, &array_last(&u->open), span)) cut_leg(u);
+    start_legs(u, span);
+    Enclosing inner = inner_until(u, span->start + span->length);
+    inner.running = span->stack;
+    add_frames(u, &inner, span->joined);
+    array_push(&u->open, inner);
+}
+
+static void start_thread(Unfolder *u, Id thread) {
+    u->thread = thread;
+    u->open.count = u->under_way.count = 0;
+    array_push(&u->open, (Enclosing){NONE, NONE, .end = UINT64_MAX});
+    while (u->begun < u->periods.count && u->periods.at[u->begun].thread < thread) u->begun++;
+    arrive_at(u, 0);
 }
 
 Slices timeline_slices(const Report *report) {
-    const Profile *profile = report->profile;
-    Span *spans = profile->timeline.spans.at;
+    const Timeline *timeline = &report->profile->timeline;
+    Span *spans = timeline->spans.at;
     Ids order = {0};
-    for (Id i = 0; i < profile->timeline.spans.count; i++)
-        if (spans[i].length && thread_is_shown(report, spans[i].thread) &&
-            report->selection->counted[spans[i].stack])
+    for (Id i = 0; i < timeline->spans.count; i++)
+        if (spans[i].start + spans[i].length > spans[i].start &&
+            thread_is_shown(report, spans[i].thread))
             array_push(&order, i);
     array_sort(&order, outer_first, spans);
 
-    Unfolder u = {.selection = report->selection};
-    list_region_starts(&u);
+    Unfolder u = {report->selection, report->profile, .thread = NONE};
+    array_each(period, &timeline->periods) array_push(&u.periods, *period);
+    array_sort(&u.periods, period_order, NULL);
+    index_region_stacks(&u);
     for (size_t i = 0; i < order.count; i++) {
-        if (i == 0 || spans[order.at[i]].thread != spans[order.at[i - 1]].thread) {
-            u.open.count = 0;
-            array_push(&u.open, (Enclosing){.stack = NONE, .end = UINT64_MAX});
-        }
-        unfold(&u, &spans[order.at[i]]);
+        const Span *span = &spans[order.at[i]];
+        if (span->thread != u.thread) start_thread(&u, span->thread);
+        unfold(&u, span);
+        if (i + 1 == order.count || spans[order.at[i + 1]].thread != u.thread)
+            sweep_to(&u, UINT64_MAX);
     }
-    array_free(&order);
-    array_free(&u.open);
-    array_free(&u.latest);
-    array_free(&u.frames);
-    array_free(&u.region_starts);
+    free_each(order.at, u.open.at, u.latest.at, u.frames.at, u.periods.at, u.under_way.at);
+    map_free(&u.region_stacks);
     return u.slices;
 }
 
@@ -175,8 +266,23 @@ char *timeline_note(const Profile *profile, uint64_t resolution) {
     const char *clock = timed ? "The clock is wall time."
                               : "Each thread's clock counts its instructions, from its creator's "
                                 "reading.";
-    if (resolution <= 1) return copy_string(clock);
-    return format_string("%s Calls shorter than %s%s are merged into their callers.", clock,
+    char *merged = timeline_resolution_note(profile, resolution);
+    char *note = format_string("%s%s%s%s%s", clock, *merged ? " " : "", merged,
+                               profile->sampled ? " " : "", timeline_notice(profile));
+    free(merged);
+    return note;
+}
+
+char *timeline_resolution_note(const Profile *profile, uint64_t resolution) {
+    bool timed = timeline_is_timed(profile);
+    if (resolution <= 1) return copy_string("");
+    return format_string("Calls shorter than %s%s are merged into their callers.",
                          timed ? duration(resolution).text : grouped(resolution).text,
                          timed ? "" : " instructions");
+}
+
+const char *timeline_notice(const Profile *profile) {
+    if (!profile->sampled) return "";
+    return "Sampling sees no regions or marks, and cannot part successive calls of a function: one "
+           "box may be many calls. To see each, count instead: flamegrind --timeline=yes PROGRAM.";
 }

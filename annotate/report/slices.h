@@ -17,6 +17,9 @@ typedef ARRAY(Slice) Slices;
 /* The slices that pass the filters: by thread, then by start, each before those inside it. */
 Slices timeline_slices(const Report *report);
 
+/* Compares two Periods, for array_sort: by thread, then by start, the outer first. */
+int period_order(const void *left, const void *right, void *unused);
+
 /* Whether --thread keeps this entry of Profile.threads. */
 bool thread_is_shown(const Report *report, Id thread);
 
@@ -28,7 +31,13 @@ static inline bool timeline_is_timed(const Profile *profile) {
     return main_event(profile)->measures == MEASURES_TIME;
 }
 
-/* A sentence on the clock and on calls shorter than `resolution`. The caller frees it. */
+/* A sentence on calls shorter than `resolution`, or "" if there are none. The caller frees it. */
+char *timeline_resolution_note(const Profile *profile, uint64_t resolution);
+
+/* What a timeline of this kind cannot show, or "". */
+const char *timeline_notice(const Profile *profile);
+
+/* A sentence on the clock, and then both of those. The caller frees it. */
 char *timeline_note(const Profile *profile, uint64_t resolution);
 
 #endif

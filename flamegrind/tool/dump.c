@@ -11,6 +11,7 @@
 #include "tool/log.h"
 #include "tool/naming.h"
 #include "tool/options.h"
+#include "tool/recording.h"
 #include "tool/run.h"
 #include "tool/store.h"
 #include "tool/threads.h"
@@ -25,7 +26,7 @@ static struct {
     unsigned dumps;
     uint64_t combined_size; /* of the dumps so far, where they share a file */
     uint64_t wall, cpu;     /* when this stretch began */
-    uint64_t start_ticks, instructions;
+    uint64_t start_ticks, origin, instructions;
     Int pid;
     bool is_forked, has_failed;
     NoteList notes;
@@ -37,7 +38,7 @@ static void begin_process(bool is_first_program) {
     run.dumps = 0;
     run.combined_size = run.instructions = 0;
     run.start_ticks = host_ticks();
-    run.wall = wall_microseconds();
+    run.wall = run.origin = wall_microseconds();
     run.cpu = 0;
     run.has_failed = false;
     run.notes.count = 0;
@@ -48,6 +49,7 @@ void dump_start(void) {
     begin_process(run_start());
     children_reset_clock();
     log_start();
+    VG_(atfork)(NULL, recording_notice_fork, NULL);
     run.command = format_text("%s", VG_(args_the_exename));
     for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++) {
         char *shorter = run.command;
@@ -92,6 +94,7 @@ static NoteList notes_for(const char *ending) {
     *LIST_ADD(notes) = (Note){"run-name", last_name(this_run.name)};
     *LIST_ADD(notes) = (Note){"ended", ending};
     for (size_t i = 0; i < run.notes.count; i++) *LIST_ADD(notes) = run.notes.items[i];
+    recording_add_notes(&notes);
     return notes;
 }
 
@@ -118,6 +121,7 @@ static Part prepare_part(const char *reason, const char *ending) {
                   .wall = wall_microseconds() - run.wall,
                   .cpu = cpu_microseconds() - run.cpu,
                   .start_ticks = run.start_ticks,
+                  .origin = run.origin,
                   .notes = notes_for(ending),
                   .last_note = cpu_used_note};
 }
@@ -132,9 +136,10 @@ static void choose_file(const Part *part, bool is_last) {
     run.latest_file = format_text("%s%s%s", run.path, dump, thread);
 }
 
-/* Dumps were asked for, and the run is over when its first process exits. The rest must wait. */
+/* Dumps and recordings were asked for, and the run is over when its first process exits. The rest
+ * must wait. */
 static Written send(const Part *part, Occasion occasion, uint64_t kept) {
-    if (kept || occasion == ON_DUMP || (occasion == ON_EXIT && run_ends_here()))
+    if (kept || occasion == ON_DUMP || recording_is_on() || (occasion == ON_EXIT && run_ends_here()))
         return destination_write(run.latest_file, kept, part);
     bool is_prelude = occasion == ON_EXEC && run.is_forked && !run.dumps;
     return destination_defer(run.latest_file, is_prelude ? SPOOL_PRELUDE : SPOOL_PROFILE, part);
@@ -182,6 +187,7 @@ void dump_zero(Thread *thread) {
             tree_zero(known_threads.items[i]->tree);
     regions_zero();
     timeline_zero();
+    recording_notice_cut("zero");
     run.wall = wall_microseconds();
     run.cpu = cpu_microseconds();
 }
@@ -193,6 +199,7 @@ const char *dump_stretch(Thread *thread, const char *reason) {
     run.combined_size = done.file_size;
     run.instructions += done.total.of[EVENT_INSTRUCTIONS];
     dump_zero(thread);
+    recording_notice_cut("dump");
     return run.latest_file;
 }
 
@@ -247,6 +254,10 @@ void dump_at_exit(void) {
 
 const char *dump_command(void) {
     return run.command;
+}
+
+const char *dump_last_path(void) {
+    return run.path;
 }
 
 unsigned dump_count(void) {

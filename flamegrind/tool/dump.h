@@ -29,6 +29,8 @@ void dump_at_exit(void);
 void dump_note(const char *kind, const char *text);
 
 const char *dump_command(void);
+/* Where the process's last profile will go. */
+const char *dump_last_path(void);
 unsigned dump_count(void);
 
 #endif

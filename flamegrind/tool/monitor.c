@@ -7,13 +7,13 @@
 #include "tool/counting.h"
 #include "tool/destination.h"
 #include "tool/dump.h"
+#include "tool/options.h"
+#include "tool/recording.h"
 #include "tool/threads.h"
 #include "track/budget.h"
 #include "track/timeline.h"
 
 enum { MOST_FRAMES = 256 };
-
-static struct { bool is_on, was_counting, had_timeline; } recording;
 
 /* Each returns NULL, or what went wrong. */
 typedef const char *Command(const char *argument);
@@ -33,10 +33,18 @@ static const char *show_status(const char *argument) {
     VG_(gdb_printf)("pid %d\ncommand %s\n", VG_(getpid)(), printable(dump_command()));
     VG_(gdb_printf)
     ("counting %s\ntimeline %s\nrecording %s\n", yes_or_no(is_counting), yes_or_no(timeline.is_on),
-     yes_or_no(recording.is_on));
+     yes_or_no(recording_is_on()));
     VG_(gdb_printf)
     ("instructions %llu\nthreads %llu\ncontexts %llu\nmemory %llu\ndumps %u\n", instructions,
      threads, contexts, (ULong)context_memory, dump_count());
+    return NULL;
+}
+
+static const char *show_files(const char *argument) {
+    (void)argument;
+    VG_(gdb_printf)("last %s\n", printable(dump_last_path()));
+    VG_(gdb_printf)("separate-threads %s\n", yes_or_no(options.separates_threads));
+    VG_(gdb_printf)("combine-dumps %s\n", yes_or_no(options.combines_dumps));
     return NULL;
 }
 
@@ -152,26 +160,18 @@ static bool has_costs(void) {
 
 static const char *record(const char *argument) {
     (void)argument;
-    if (recording.is_on) return "a recording is under way already";
+    if (recording_is_on()) return "a recording is under way already";
     const char *error = is_counting || has_costs() ? dump("before recording") : zero("");
-    if (error) return error;
-    recording.is_on = true;
-    recording.was_counting = is_counting;
-    recording.had_timeline = timeline.is_on;
-    counting_turn(true);
-    counting_turn_timeline(true);
-    return NULL;
+    if (!error) recording_begin();
+    return error;
 }
 
 static const char *finish(const char *argument) {
     (void)argument;
-    if (!recording.is_on) return "no recording is under way";
+    if (!recording_is_on()) return "no recording is under way";
     const char *error = dump("recording");
-    if (error) return error;
-    recording.is_on = false;
-    counting_turn_timeline(recording.had_timeline);
-    counting_turn(recording.was_counting);
-    return NULL;
+    if (!error) recording_end();
+    return error;
 }
 
 static const struct {
@@ -179,6 +179,7 @@ static const struct {
     Command *run;
 } commands[] = {
     {"status", "", "say what the run is doing", show_status},
+    {"files", "", "say where the last profile will go", show_files},
     {"stack", "", "show each thread's stack", show_stacks},
     {"dump", "[LABEL]", "write the costs since the last dump, and zero them", dump},
     {"snapshot", "PATH", "write the same costs to PATH, and keep them", snapshot},

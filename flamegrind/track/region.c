@@ -97,7 +97,7 @@ static void place_frame(Thread *thread, size_t depth, RegionUse *use) {
 
 void region_begin(Thread *thread, Region *region) {
     RegionUse *use = use_of(thread, region);
-    RegionRun run = *LIST_ADD(use->runs) = (RegionRun){thread->registers.clock, host_ticks()};
+    RegionRun run = *LIST_ADD(use->runs) = (RegionRun){region, thread->registers.clock, host_ticks()};
     if (use->runs.count > 1) return;
     use->counted = run;
     *LIST_ADD(thread->regions) = use;
@@ -112,7 +112,7 @@ static void catch_up(const Thread *thread, RegionUse *use, uint64_t ticks) {
     region->total += instructions;
     region->elapsed += instructions;
     region->ticks += ticks - use->counted.ticks;
-    use->counted = (RegionRun){thread->registers.clock, ticks};
+    use->counted = (RegionRun){region, thread->registers.clock, ticks};
 }
 
 static void remove_frame(Thread *thread, const RegionUse *use) {
@@ -129,7 +129,7 @@ static void end_run(Thread *thread, RegionUse *use) {
     uint64_t ticks = host_ticks(), length = (thread->registers.clock - run->clock) / CLOCK_STEP;
     if (!region->count++ || length < region->least) region->least = length;
     if (length > region->most) region->most = length;
-    if (region->name) timeline_add_period(thread, region, run, ticks);
+    timeline_add_period(thread, run, ticks);
     if (use->runs.count) return;
     catch_up(thread, use, ticks);
     remove_frame(thread, use);
@@ -153,6 +153,13 @@ void regions_close_all(Thread *thread) {
         RegionUse *use = thread->regions.items[thread->regions.count - 1];
         use->region->was_left_open = true;
         end_run(thread, use);
+    }
+}
+
+void regions_each_open_run(const Thread *thread, void (*visit)(const Thread *, const RegionRun *)) {
+    for (size_t i = 0; i < thread->regions.count; i++) {
+        const RegionUse *use = thread->regions.items[i];
+        for (size_t j = 0; j < use->runs.count; j++) visit(thread, &use->runs.items[j]);
     }
 }
 

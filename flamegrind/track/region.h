@@ -16,6 +16,7 @@ typedef struct Region {
 } Region;
 
 typedef struct RegionRun {
+    const Region *region;
     uint64_t clock, ticks; /* at its beginning */
 } RegionRun;
 
@@ -34,6 +35,8 @@ void regions_toggle_collection(Thread *thread);
 void regions_apply(Thread *thread);
 /* Ends what the thread left open, and notes that it did. */
 void regions_close_all(Thread *thread);
+
+void regions_each_open_run(const Thread *thread, void (*visit)(const Thread *, const RegionRun *));
 
 void regions_release(Thread *thread);
 

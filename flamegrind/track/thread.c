@@ -23,6 +23,7 @@ Thread *thread_new(const Thread *creator) {
     thread->number = ++threads_started;
     thread->count = 1;
     thread->registers.clock = creator ? creator->registers.clock : 0;
+    thread->track.shift = creator ? creator->track.shift : 0;
     *LIST_ADD(known_threads) = thread;
     return thread;
 }

@@ -18,10 +18,18 @@ enum { CLOCK_STEP = 2, SPAN_JOINS = 1 };
 /* The clock costs an addition in every block, so it runs only once something needs it. */
 extern bool clock_is_running;
 
+/* A thread on the timeline. */
+typedef struct Track {
+    uint64_t shift;                    /* instructions added to its clock; a new thread inherits it */
+    uint64_t first_clock;              /* when the timeline began */
+    uint64_t start_clock, start_ticks; /* when that, the thread or counting last began */
+} Track;
+
 enum { THREAD_NAME_SIZE = 16 };
 
 typedef struct Thread {
     Registers registers;
+    Track track;
     Tree *tree;
     Stack *stack, *home; /* NULL until it is first seen running, and when it has finished */
     uint32_t number;

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What happened in which order, within a fixed budget. When the budget is full, the resolution
- * doubles, and calls shorter than that are forgotten: they merge into their callers. Every function
- * here does nothing while the timeline is off. */
+ * doubles, and calls shorter than that are forgotten: they merge into their callers. So are a
+ * region's runs, unless they took long by the wall clock. Every function here does nothing while the
+ * timeline is off. */
 #ifndef FLAMEGRIND_TIMELINE_H
 #define FLAMEGRIND_TIMELINE_H
 
+#include "track/mark_series.h"
 #include "track/region.h"
 
 typedef enum MomentKind { MOMENT_SPAN, MOMENT_PERIOD, MOMENT_MARK, MOMENT_BLOCKED } MomentKind;
@@ -15,11 +17,17 @@ typedef struct Moment {
         const Region *region; /* a period's */
         const char *name;     /* a mark's */
     };
-    uint64_t clock, length; /* in instructions */
-    uint64_t ticks, tick_length;
+    uint64_t clock; /* in instructions */
+    union {
+        uint64_t length;
+        MarkTicket ticket;
+    };
+    uint64_t ticks, end_ticks; /* most spans have 0 for the first: a call reads no wall clock */
     uint32_t track, owner; /* the numbers of its thread, and of the one whose tree has `context` */
     uint8_t kind;
     bool joins;
+    bool is_partial; /* a period's run began before the timeline, or has not ended */
+    bool is_open;    /* the latter */
 } Moment;
 
 static inline bool moment_has_context(const Moment *moment) {
@@ -38,9 +46,9 @@ typedef struct Timeline {
 extern Timeline timeline;
 
 void timeline_turn(bool on);
-/* Forgets everything, and starts the open spans afresh. */
+/* Forgets everything, and starts the open spans afresh, at the same reading on every thread. */
 void timeline_zero(void);
-/* Records the open spans, as far as they have come. */
+/* Records the open spans and periods, as far as they have come. */
 void timeline_catch_up(void);
 
 /* `context` stops running in `frame`, by returning. */
@@ -54,8 +62,7 @@ void timeline_enter_stack(Thread *thread);
 void timeline_leave_stack(Thread *thread);
 void timeline_end_stack(Thread *thread);
 
-void timeline_add_period(const Thread *thread, const Region *region, const RegionRun *run,
-                         uint64_t end_ticks);
+void timeline_add_period(const Thread *thread, const RegionRun *run, uint64_t end_ticks);
 void timeline_add_mark(const Thread *thread, const char *name);
 void timeline_add_blocked(const Thread *thread, uint64_t start_ticks, uint64_t end_ticks);
 

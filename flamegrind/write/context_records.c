@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The records for the context tree, and for the timeline, which refers to it. */
+/* The records for the context tree. */
 #include "write/profile.h"
 
 #include "track/counters.h"
-#include "track/timeline.h"
+#include "track/region.h"
 
 enum { PARENT_AHEAD = 6 };
 
@@ -119,41 +119,5 @@ void write_context_records(Output *out, Tally *tally) {
         write_tree(out, tally, thread, &last_number);
         write_folded_calls(out, thread);
         write_charges(out, thread);
-    }
-}
-
-static void write_moment(Output *out, const ThreadTotals *owner, const Moment *moment,
-                         uint64_t start_ticks) {
-    static const char *const names[] = {[MOMENT_SPAN] = "#:span",
-                                        [MOMENT_PERIOD] = "#:period",
-                                        [MOMENT_MARK] = "#:mark",
-                                        [MOMENT_BLOCKED] = "#:blocked"};
-    MomentKind kind = moment->kind;
-    put_text(out, names[kind]);
-    put_field(out, moment->track);
-    if (moment_has_context(moment)) put_context(out, owner, moment->context);
-    if (kind == MOMENT_PERIOD) put_field(out, moment->region->number);
-    put_field(out, moment->clock);
-    if (kind == MOMENT_SPAN || kind == MOMENT_PERIOD) put_field(out, moment->length);
-    put_field(out,
-              kind == MOMENT_SPAN ? moment->joins : host_microseconds(moment->ticks - start_ticks));
-    if (kind == MOMENT_PERIOD || kind == MOMENT_BLOCKED)
-        put_field(out, host_microseconds(moment->tick_length));
-    if (kind == MOMENT_MARK)
-        put_last_field(out, moment->name);
-    else
-        put_char(out, '\n');
-}
-
-void write_timeline_records(Output *out, const Tally *tally, uint64_t start_ticks) {
-    put_text(out, "#:timeline");
-    put_field(out, timeline.resolution / CLOCK_STEP);
-    put_char(out, '\n');
-    const ThreadTotals *owner = NULL;
-    for (size_t i = 0; i < timeline.count; i++) {
-        const Moment *moment = &timeline.moments[i];
-        if (!owner || owner->thread->number != moment->owner)
-            owner = tally_thread(tally, moment->owner);
-        if (owner) write_moment(out, owner, moment, start_ticks);
     }
 }

@@ -97,7 +97,7 @@ Cost write_part(Output *out, const Part *part) {
     write_regions(out, part->has_regions);
     write_code_records(out, &tally);
     write_context_records(out, &tally);
-    if (timeline.is_on) write_timeline_records(out, &tally, part->start_ticks);
+    if (timeline.is_on) write_timeline_records(out, &tally, part);
     write_callgrind_body(out, &tally, part->dialect);
     put_total(out, "totals:", total, part->dialect);
     if (part->last_note) {

@@ -30,6 +30,7 @@ typedef struct Part {
     const Thread *thread; /* NULL for all */
     uint64_t wall, cpu;   /* microseconds */
     uint64_t start_ticks; /* of the process */
+    uint64_t origin;      /* the same instant, in microseconds of the system's clock */
     NoteList notes;
     Note (*last_note)(void); /* asked for when all else is written; or NULL */
 } Part;
@@ -40,7 +41,7 @@ Cost write_part(Output *out, const Part *part);
 /* The pieces of a part, for write_part, in order. */
 void write_code_records(Output *out, Tally *tally);
 void write_context_records(Output *out, Tally *tally);
-void write_timeline_records(Output *out, const Tally *tally, uint64_t start_ticks);
+void write_timeline_records(Output *out, const Tally *tally, const Part *part);
 void write_callgrind_body(Output *out, Tally *tally, Dialect dialect);
 
 #endif

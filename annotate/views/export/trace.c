@@ -86,6 +86,7 @@ static void put_interval(Trace *trace, const char *category, const char *name, P
         json_object(trace->json, "args");
         json_number(trace->json, "wall_us", period.wall_us);
         json_number(trace->json, "wall_length_us", period.wall_length_us);
+        if (period.partial) json_flag(trace->json, "partial", true);
         end_arguments_and_event(trace);
     }
 }
@@ -99,8 +100,8 @@ static void put_happenings(Trace *trace) {
     array_each(wait, &profile->timeline.blocked) {
         if (!thread_is_shown(trace->report, wait->thread)) continue;
         uint64_t length = trace->timed ? wait->wall_length_us : 0;
-        Period period = {wait->thread, NONE,          wait->clock,
-                         length,       wait->wall_us, wait->wall_length_us};
+        Period period = {.thread = wait->thread, .start = wait->clock, .length = length,
+                         .wall_us = wait->wall_us, .wall_length_us = wait->wall_length_us};
         put_interval(trace, "blocked",
                      short_name(trace->report->names, stack_function(profile, wait->stack)),
                      period);
