@@ -36,7 +36,7 @@ typedef struct {
     ARRAY(Enclosing) open;
     Ids latest; /* per depth, the last slice */
     Ids frames;
-    Map region_stacks; /* by the stack that they begin in, and their code */
+    Map region_stacks; /* by the stack that they begin in or NONE for any, and their code */
 
     Id thread;
     uint64_t now;
@@ -128,6 +128,7 @@ static void index_region_stacks(Unfolder *u) {
         Id in = stacks[id].parent;
         if (stacks[in].entered == ENTERED_CONTINUING) in = stacks[in].parent;
         map_intern(&u->region_stacks, key_pair(in, stacks[id].code), id);
+        map_intern(&u->region_stacks, key_pair(NONE, stacks[id].code), id);
     }
 }
 
@@ -148,6 +149,7 @@ static void start_leg(Unfolder *u, const Period *period, const Span *next) {
     Id function = u->profile->codes.at[code].function;
     Enclosing leg = inner_until(u, period->start + period->length);
     if (leg.running == NONE || u->selection->hidden[function] || is_drawn_now(u, function)) return;
+    if (map_find(&u->region_stacks, key_pair(NONE, code)) == NONE) return; /* never collected */
     Id stack = map_find(&u->region_stacks, key_pair(leg.running, code));
     leg.is_leg = true;
     leg.has_own_stack = stack != NONE;

@@ -180,7 +180,7 @@ class Trace(Case):
         profile.span(1, "main", 0, 100)
         profile.total += 40
         calls = trace_calls(self.annotate("--trace", profile.write()), 1)
-        self.assertEqual([time for _, name, time in calls if name == "step"], [10, 50, 65, 75])
+        self.assertEqual([time for _, name, time in calls if name == "step"], [5, 55, 60, 80])
 
     def test_markup_stays_text(self):
         text = self.annotate("--trace", "--full-names", profiles.nasty(self.dir))
