@@ -19,6 +19,8 @@ typedef struct {
     bool parameters, arguments;
     bool unqualified; /* drop namespaces */
     int depth;
+    int levels;     /* of template arguments that are kept whole */
+    bool qualified; /* and keep their namespaces */
 } Manner;
 
 enum { DEEPEST = 16 };
@@ -64,7 +66,13 @@ static Slice take_bracket(Slice *slice) {
 static void put_list(Out *out, Slice inside, const char *brackets, Manner manner) {
     put(out, brackets, 1);
     Out list = {out->at, out->at};
-    abridge(&list, inside, (Manner){.unqualified = true, .depth = manner.depth + 1});
+    abridge(&list, inside,
+            (Manner){.parameters = manner.levels > 0,
+                     .arguments = manner.levels > 1,
+                     .unqualified = !manner.qualified,
+                     .depth = manner.depth + 1,
+                     .levels = manner.levels ? manner.levels - 1 : 0,
+                     .qualified = manner.qualified});
     out->at = list.at;
     put(out, brackets + 1, 1);
 }
@@ -117,8 +125,8 @@ static void put_angles(Out *out, Slice *name, Manner manner) {
     if (is_component) out->at -= 2;
     if (is_component && !manner.arguments && goes_on(inside, "impl "))
         put_implementation(out, inside, manner);
-    if (manner.arguments)
-        put_list(out, (Slice){inside.at, find_outside(inside, ",")}, "<>", manner);
+    if (!manner.levels) inside.end = find_outside(inside, ",");
+    if (manner.arguments) put_list(out, inside, "<>", manner);
 }
 
 static void put_operator(Out *out, Slice *name) {
@@ -149,6 +157,10 @@ static void put_parentheses(Out *out, Slice *name, Manner manner) {
     Slice inside = take_bracket(name);
     if (is_name && !manner.depth) { /* `(below main)`, or Go's `(*Type)` */
         put(out, start, name->at - start);
+        return;
+    }
+    if (manner.parameters && manner.depth) { /* a tuple, or a function's type */
+        put_list(out, inside, "()", manner);
         return;
     }
     const char *after = name->at;
@@ -201,10 +213,23 @@ static void abridge(Out *out, Slice name, Manner manner) {
     }
 }
 
+/* Whether the `<` at `at` opens a script's name for code, as in `<module>`, `block in <main>` or
+ * `f.<locals>.g`. In C++ and Rust it follows a name or `::`, or else opens a type before `::`. */
+static bool opens_label(Slice name, const char *at) {
+    if (at == name.at) {
+        Slice rest = name;
+        take_bracket(&rest);
+        return !goes_on(rest, "::");
+    }
+    if (at[-1] == ':') return at - 1 == name.at || at[-2] != ':';
+    return strchr(" .#", at[-1]) && !memmem(name.at, at - name.at, "operator", strlen("operator"));
+}
+
 /* Other languages' names and assembler labels may hold anything, and are left alone. */
 static bool is_well_formed(Slice name) {
     int depth = 0;
     char ignored[16];
+    const Slice whole = name;
     if (memmem(name.at, name.end - name.at, "</", 2)) return false;
     while (name.at < name.end && depth >= 0) {
         if (goes_on(name, "operator") && !is_word(name.at[strlen("operator")]) &&
@@ -212,6 +237,8 @@ static bool is_well_formed(Slice name) {
             put_operator(&(Out){ignored, ignored}, &name);
         } else if (goes_on(name, "->")) {
             name.at += 2;
+        } else if (*name.at == '<' && !depth && opens_label(whole, name.at)) {
+            return false;
         } else {
             depth += (strchr("<([{", *name.at) != NULL) - (strchr(">)]}", *name.at) != NULL);
             name.at++;
@@ -241,6 +268,10 @@ char *name_with_parameters(const char *name) {
 
 char *name_with_arguments(const char *name) {
     return abridged(name, (Manner){.arguments = true});
+}
+
+char *name_with_types(const char *name, int levels, bool qualified) {
+    return abridged(name, (Manner){.arguments = true, .levels = levels, .qualified = qualified});
 }
 
 char *public_name(const char *name) {

@@ -3,6 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_ABRIDGE_H
 #define FLAMEGRIND_ANALYSE_ABRIDGE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* No parameters, template arguments, return type or clone suffix: `std::vector::push_back`. Rust's
@@ -14,6 +15,10 @@ char *name_with_parameters(const char *name);
 
 /* No parameters, and the first argument of each template, bare: `std::vector<int>::push_back`. */
 char *name_with_arguments(const char *name);
+
+/* No parameters, and all the template arguments, to a depth of `levels`:
+ * `drop_in_place<HashMap<String, Vec>>` for 2. With `qualified` they keep their namespaces. */
+char *name_with_types(const char *name, int levels, bool qualified);
 
 /* The name that programs call one of the C library's variants by: `memcmp` for
  * `__memcmp_avx2_movbe`. Any other name is copied. */

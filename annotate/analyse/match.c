@@ -73,6 +73,15 @@ static void match_printed_names(const Selection *selection, const char *typed, b
     names_free(names);
 }
 
+/* Fortran's, Ada's and Pascal's functions go by their names in the source, but a symbol will do. */
+static void match_symbols(const Profile *profile, const char *typed, bool *found) {
+    array_each(code, &profile->codes) {
+        if (code->from_dwarf && !starts_with(code->symbol, "_Z") &&
+            !starts_with(code->symbol, "_R"))
+            found[code->function] |= name_matches(typed, code->symbol);
+    }
+}
+
 static bool is_or_is_inside(const char *name, const char *typed, NameTest *fits) {
     return fits(typed, name) || is_named_inside(name, typed, fits);
 }
@@ -89,6 +98,7 @@ size_t match_functions(const Selection *selection, const char *typed, bool *matc
         any_mine |= found[id] && selection->mine[id];
     }
     if (!any) match_printed_names(selection, typed, found);
+    if (!any) match_symbols(profile, typed, found);
     for (Id id = 0; any_mine && !strpbrk(typed, "*?") && id < profile->functions.count; id++)
         if (found[id] && !selection->mine[id])
             found[id] = is_or_is_inside(profile->functions.at[id].name, name, is_same_name);

@@ -6,9 +6,10 @@
 #include "util/text.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <unistd.h>
 
-enum { LONGEST_QUALIFIER = 44 };
+enum { LONGEST_QUALIFIER = 44, LONGEST_TYPES = 160 };
 
 struct Names {
     const Selection *selection;
@@ -79,15 +80,32 @@ static void group_alike(Names *names) {
     names->alike = groups_new(names->strings.strings.count, names->bare, count, sizeof(Id));
 }
 
+/* In the order in which they are tried. Those from BY_ALL_TYPES on may be much longer. */
 typedef enum {
     BY_CLONE,
     BY_PARAMETERS,
     BY_ARGUMENTS,
+    BY_TYPES_1,
+    BY_TYPES_2,
+    BY_TYPES_3,
+    BY_TYPES_4,
     BY_FILE,
     BY_OBJECT,
     BY_LINE,
+    BY_ALL_TYPES,
+    BY_QUALIFIED_TYPES,
     QUALIFIERS
 } Qualifier;
+
+static char *spelling(const char *name, Qualifier qualifier) {
+    if (qualifier == BY_PARAMETERS) return name_with_parameters(name);
+    if (qualifier == BY_ARGUMENTS) return name_with_arguments(name);
+    if (qualifier >= BY_TYPES_1 && qualifier <= BY_TYPES_4)
+        return name_with_types(name, 1 + (int)(qualifier - BY_TYPES_1), false);
+    if (qualifier >= BY_ALL_TYPES)
+        return name_with_types(name, INT_MAX, qualifier == BY_QUALIFIED_TYPES);
+    return bare_name(name);
+}
 
 static char *qualified(const Names *names, Id id, Qualifier qualifier) {
     const Profile *profile = names->selection->profile;
@@ -95,13 +113,12 @@ static char *qualified(const Names *names, Id id, Qualifier qualifier) {
     if (is_generated(profile, id)) return bare_name_of(profile, id);
     const char *clone = function->name + name_length_without_clone(function->name);
     const char *file = base_name(function_path(profile, id));
-    char *start = qualifier == BY_PARAMETERS  ? name_with_parameters(function->name)
-                  : qualifier == BY_ARGUMENTS ? name_with_arguments(function->name)
-                                              : bare_name(function->name);
+    char *start = spelling(function->name, qualifier);
     if (starts_with(clone, " [clone ")) clone += strlen(" [clone ");
     char *name = format_string("%s%.*s", start, (int)strcspn(clone, "]"), clone), *result;
     free(start);
-    if (qualifier < BY_FILE || (qualifier != BY_OBJECT && !profile->lines.at[function->line].file))
+    if (qualifier < BY_FILE || qualifier > BY_LINE ||
+        (qualifier != BY_OBJECT && !profile->lines.at[function->line].file))
         return name;
     if (qualifier == BY_LINE)
         result = format_string("%s (%s:%u)", name, file, profile->lines.at[function->line].number);
@@ -129,15 +146,38 @@ static void name_obvious_one(Names *names, Id bare) {
     if (best != NONE) names->functions[best] = names->strings.strings.at[bare];
 }
 
+/* A number follows as much of the types as fits. */
+static void number_the_rest(Names *names, const Id *members, size_t count, size_t longest) {
+    const Profile *profile = names->selection->profile;
+    Map numbers = {0};
+    for (Id i = 0; i < count; i++) {
+        if (names->functions[members[i]]) continue;
+        char *start = NULL;
+        for (Qualifier by = BY_TYPES_4; !start && by >= BY_ARGUMENTS; by--) {
+            start = spelling(profile->functions.at[members[i]].name, by);
+            if (strlen(start) <= longest && !is_generated(profile, members[i])) break;
+            free(start);
+            start = NULL;
+        }
+        Id text = keep_id(names, start ? start : bare_name_of(profile, members[i]));
+        Id number = map_intern(&numbers, text, 0) + 1;
+        map_put(&numbers, text, number);
+        names->functions[members[i]] =
+            keep(names, format_string("%s#%u", names->strings.strings.at[text], number));
+    }
+    map_free(&numbers);
+}
+
 /* Each function takes the first spelling that none of the others shares, or else a number. */
 static void name_alike(Names *names, Id bare) {
     const Id *members = names->alike.members + names->alike.first[bare];
     size_t count = names->alike.first[bare + 1] - names->alike.first[bare], left = count;
-    size_t longest = strlen(names->strings.strings.at[bare]) + LONGEST_QUALIFIER;
+    size_t length = strlen(names->strings.strings.at[bare]);
     Id *spelled = allocate_ids(count);
     if (count == 1) names->functions[members[0]] = names->strings.strings.at[bare];
     name_obvious_one(names, bare);
     for (Qualifier qualifier = 0; count > 1 && left && qualifier < QUALIFIERS; qualifier++) {
+        size_t longest = length + (qualifier < BY_ALL_TYPES ? LONGEST_QUALIFIER : LONGEST_TYPES);
         Map only_user = {0};
         for (Id i = 0; i < count; i++) {
             spelled[i] = keep_id(names, qualified(names, members[i], qualifier));
@@ -154,10 +194,7 @@ static void name_alike(Names *names, Id bare) {
         }
         map_free(&only_user);
     }
-    for (Id i = 0, number = 1; i < count; i++)
-        if (!names->functions[members[i]])
-            names->functions[members[i]] =
-                keep(names, format_string("%s#%u", names->strings.strings.at[bare], number++));
+    if (left) number_the_rest(names, members, count, length + LONGEST_QUALIFIER);
     free(spelled);
 }
 

@@ -49,7 +49,7 @@ Id add_function(Profile *profile, Function function) {
     Id named = map_intern(names, key_pair(name, owner), names->count);
     function.name = profile->strings.strings.at[name];
     function.somewhere = add_line(profile, profile->lines.at[function.line].file, 0);
-    Id where = is_closure(function.name) ? function.line : function.somewhere;
+    Id where = function.bare || is_closure(function.name) ? function.line : function.somewhere;
     Id fresh = profile->functions.count;
     Id id = map_intern(&profile->index.functions, key_pair(named, where), fresh);
     if (id == fresh) array_push(&profile->functions, function);

@@ -6,8 +6,35 @@
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
+#include <pthread.h>
 
 enum { RUST_HASH_DIGITS = 16 };
+
+/* Unless it is told otherwise, libiberty refuses a C++ symbol of over 1,024 bytes. It works on the
+ * stack, with some 80 bytes for each byte of the symbol, and may recur as often as there are bytes.
+ */
+enum { SHORT_SYMBOL = 1024, LONGEST_SYMBOL = 1 << 20, STACK_PER_BYTE = 512, STACK_SPARE = 2 << 20 };
+enum { CPP_MANNER = DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP | DMGL_NO_RECURSE_LIMIT };
+
+static void *demangle_here(void *symbol) {
+    return cplus_demangle_v3(symbol, CPP_MANNER);
+}
+
+/* A long symbol gets a thread, whose stack is large enough. */
+static char *demangle_cpp(char *symbol) {
+    size_t length = strlen(symbol);
+    if (length <= SHORT_SYMBOL) return demangle_here(symbol);
+    void *readable = NULL;
+    pthread_t thread;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (length <= LONGEST_SYMBOL &&
+        pthread_attr_setstacksize(&attributes, STACK_SPARE + length * STACK_PER_BYTE) == 0 &&
+        pthread_create(&thread, &attributes, demangle_here, symbol) == 0)
+        pthread_join(thread, &readable);
+    pthread_attr_destroy(&attributes);
+    return readable;
+}
 
 static void drop_version(char *name) {
     char *at = strchr(name, '@');
@@ -34,12 +61,19 @@ char *demangle(const char *symbol) {
     drop_llvm_suffix(name);
     drop_rust_hash(name);
     if (starts_with(name, "_R") || starts_with(name, "_ZN")) readable = rust_demangle(name, 0);
-    if (!readable && starts_with(name, "_Z"))
-        readable = cplus_demangle_v3(name, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP);
+    if (!readable && starts_with(name, "_Z")) readable = demangle_cpp(name);
     if (!readable || !*readable) {
         free(readable);
         return name;
     }
     free(name);
     return readable;
+}
+
+/* libiberty puts what it cannot read in angle brackets. */
+char *demangle_ada(const char *name) {
+    char *readable = ada_demangle(name, 0);
+    if (readable && *readable != '<') return readable;
+    free(readable);
+    return copy_string(name);
 }

@@ -7,4 +7,7 @@
  * frees the result. */
 char *demangle(const char *symbol);
 
+/* GNAT's `grid__smooth` as `grid.smooth`. The caller frees the result. */
+char *demangle_ada(const char *name);
+
 #endif

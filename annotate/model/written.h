@@ -35,6 +35,7 @@ typedef struct {
     Id somewhere;     /* line 0 of the same file */
     FunctionKind kind;
     bool generated; /* the compiler wrote it, so it is never your code */
+    bool bare;      /* its name may lack scopes or parameters, so its line tells it from others */
 } Function;
 
 /* A function at one of its lines. */

@@ -64,7 +64,9 @@ static void file_record(Seal *seal) {
 static void function_record(Seal *seal) {
     Function function = {.object = take(seal, &seal->objects, "sealed object")};
     function.line = take_line(seal);
-    function.generated = strchr(cursor_word(&seal->cursor, "flags"), 'g');
+    const char *flags = cursor_word(&seal->cursor, "flags");
+    function.generated = strchr(flags, 'g');
+    function.bare = strchr(flags, 'b');
     function.name = cursor_text(&seal->cursor);
     array_push(&seal->functions, add_function(seal->profile, function));
 }

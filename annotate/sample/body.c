@@ -127,7 +127,7 @@ static Source source_at(Body *body, Id id, int64_t offset) {
     const Routine *routine = &body->code->routines.at[id];
     source.address = routine->address + offset;
     DebugInfo *debug = body->debug[routine->loadable];
-    SourceLine line = debug ? debug_info_line(debug, source.address) : (SourceLine){0};
+    SourceLine line = debug ? debug_info_line(debug, NULL, source.address) : (SourceLine){0};
     if (line.path) source.file = line.path;
     source.line = line.number;
     return source;
@@ -138,7 +138,7 @@ static Body body_open(FILE *out, const CodeTable *code) {
     for (size_t i = 0; i < code->loadables.count; i++) {
         const Loadable *loadable = &code->loadables.at[i];
         char *path = loadable->symbols ? code_debug_path(code, loadable) : NULL;
-        if (path) body.debug[i] = debug_info_open(path);
+        body.debug[i] = debug_info_open(&(BinaryFiles){.debug_path = path});
         free(path);
     }
     return body;

@@ -59,6 +59,15 @@ static bool has_dwarf(Elf *elf) {
     return false;
 }
 
+Elf_Data *dwarf_file_section(const DwarfFile *file, const char *name) {
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        const char *found = debug_section_name(file->elf, section, &header);
+        if (found && strcmp(found, name) == 0) return elf_getdata(section, NULL);
+    }
+    return NULL;
+}
+
 /* libelf reads zstd only from 0.189 on, but every system with a package manager has the library. */
 static void inflate_zstd(DwarfFile *file, Elf_Scn *section, GElf_Shdr *header) {
     GElf_Chdr compression;
@@ -213,6 +222,16 @@ static void try_debug_directory(Search *search, const char *directory,
     try_debug_file(search, format_string("%s/%s/%s", directory, binary_directory, search->link));
 }
 
+static void try_package(BinaryFiles *files, const char *directory, const char *owner) {
+    if (files->package_path || !owner) return;
+    char *path = directory ? format_string("%s/%s.dwp", directory, base_name(owner))
+                           : format_string("%s.dwp", owner);
+    if (access(path, R_OK) == 0)
+        files->package_path = path;
+    else
+        free(path);
+}
+
 BinaryFiles binary_find(const Object *object, const Strings *directories) {
     static const Strings none;
     if (!directories) directories = &none;
@@ -226,6 +245,9 @@ BinaryFiles binary_find(const Object *object, const Strings *directories) {
     array_each(directory, directories) try_debug_directory(&search, *directory, beside);
     try_debug_directory(&search, SYSTEM_DEBUG_DIRECTORY, beside);
     try_debug_directory(&search, installation_debug_directory(), beside);
+    try_package(&search.files, NULL, search.files.path);
+    try_package(&search.files, NULL, search.files.debug_path);
+    array_each(directory, directories) try_package(&search.files, *directory, object->path);
     if (search.files.debug_path) search.files.state = DEBUG_FOUND;
     free(beside);
     free(search.build_id);
@@ -234,6 +256,5 @@ BinaryFiles binary_find(const Object *object, const Strings *directories) {
 }
 
 void binary_files_free(BinaryFiles *files) {
-    free(files->path);
-    free(files->debug_path);
+    free_each(files->path, files->debug_path, files->package_path);
 }

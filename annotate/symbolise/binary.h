@@ -10,8 +10,9 @@
 typedef struct {
     DebugState state;
     bool executable, rust;
-    char *path;       /* of the binary, or NULL where that build is not found */
-    char *debug_path; /* of the file with the DWARF, which may be the binary, or NULL */
+    char *path;         /* of the binary, or NULL where that build is not found */
+    char *debug_path;   /* of the file with the DWARF, which may be the binary, or NULL */
+    char *package_path; /* of a .dwp file that goes by its name, or NULL */
 } BinaryFiles;
 
 /* Looks in the binary, by build id and by debug link, in /usr/lib/debug and in `directories`, which
@@ -28,5 +29,8 @@ typedef struct {
 
 DwarfFile dwarf_file_open(const char *path);
 void dwarf_file_close(DwarfFile *file);
+
+/* The contents of `.debug_NAME` in a file whose DWARF is open, or NULL. */
+Elf_Data *dwarf_file_section(const DwarfFile *file, const char *name);
 
 #endif

@@ -8,12 +8,16 @@
 
 typedef struct DebugInfo DebugInfo;
 
-/* `path` is BinaryFiles.debug_path. NULL where the DWARF cannot be read. */
-DebugInfo *debug_info_open(const char *path);
+/* NULL where there is no DWARF, or it cannot be read. */
+DebugInfo *debug_info_open(const BinaryFiles *files);
 void debug_info_close(DebugInfo *info);
 
-/* Whether some unit that was asked about is split, and its .dwo file was not found. */
+/* Whether some unit that was asked about is split, and is in no .dwo or .dwp file. */
 bool debug_info_lacks_split(const DebugInfo *info);
+
+/* Use this for dwarf_ranges(). */
+ptrdiff_t debug_info_ranges(const DebugInfo *info, Dwarf_Die *entry, ptrdiff_t next,
+                            Dwarf_Addr *base, Dwarf_Addr *low, Dwarf_Addr *high);
 
 /* A path lasts until debug_info_close(). It is NULL where unknown. */
 typedef struct {
@@ -21,7 +25,9 @@ typedef struct {
     uint32_t number;
 } SourceLine;
 
-SourceLine debug_info_line(DebugInfo *info, uint64_t address);
+/* Where functions were folded into one, each may have lines for the address, and `function` says
+ * whose are wanted. It may be NULL. */
+SourceLine debug_info_line(DebugInfo *info, Dwarf_Die *function, uint64_t address);
 
 /* Where a function or inlined call is declared, or with `of_call` where the call was made. */
 SourceLine debug_info_position(DebugInfo *info, Dwarf_Die *entry, bool of_call);
@@ -34,6 +40,6 @@ bool debug_info_function(DebugInfo *info, uint64_t address, Dwarf_Die *function)
 
 /* The name of a declaration with the namespaces, classes and functions around it. The caller frees
  * it. */
-char *debug_info_qualified_name(DebugInfo *info, Dwarf_Die *declaration);
+char *debug_info_qualified_name(DebugInfo *info, Dwarf_Die *declaration, const char *separator);
 
 #endif

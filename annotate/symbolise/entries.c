@@ -41,6 +41,28 @@ Language entry_language(Dwarf_Die *entry) {
     return code == DW_LANG_Go ? LANGUAGE_GO : LANGUAGE_C;
 }
 
+const char *entry_scope_separator(Dwarf_Die *entry) {
+    enum { FORTRAN_2018 = 0x2d, ADA_2005, ADA_2012 };
+    switch (language_code(entry)) {
+    case DW_LANG_Fortran77:
+    case DW_LANG_Fortran90:
+    case DW_LANG_Fortran95:
+    case DW_LANG_Fortran03:
+    case DW_LANG_Fortran08:
+    case FORTRAN_2018:
+        return "::";
+    case DW_LANG_Ada83:
+    case DW_LANG_Ada95:
+    case ADA_2005:
+    case ADA_2012:
+        return "";
+    case DW_LANG_Pascal83:
+        return ".";
+    default:
+        return NULL;
+    }
+}
+
 bool entry_is_scoped(Dwarf_Die *entry) {
     int code = language_code(entry);
     return code != DW_LANG_C && code != DW_LANG_C89 && code != DW_LANG_C99 && code != DW_LANG_C11 &&

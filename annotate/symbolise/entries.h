@@ -15,6 +15,10 @@ const char *entry_symbol(Dwarf_Die *entry);
 
 Language entry_language(Dwarf_Die *entry);
 
+/* What joins the scopes of a name in Fortran or Pascal; empty for Ada, whose entries have whole
+ * names; NULL for other languages, whose symbols say it all. */
+const char *entry_scope_separator(Dwarf_Die *entry);
+
 /* Whether the language has namespaces or classes, which C has not. */
 bool entry_is_scoped(Dwarf_Die *entry);
 

@@ -4,18 +4,22 @@
 #include "model/build.h"
 #include "model/demangle.h"
 #include "model/limits.h"
+#include "symbolise/bare_entries.h"
 #include "symbolise/entries.h"
 #include "util/progress.h"
 #include "util/search.h"
 #include "util/text.h"
 
+#include <ctype.h>
 #include <dwarf.h>
 
 /* The machine function, at index 0, or a call inlined into it. */
 typedef struct {
     Dwarf_Die entry;
+    uint64_t declaration; /* the address of its entry */
     Id parent;
     Id function, call_frame; /* NONE until they are needed */
+    Id call_line;
 } Scope;
 
 typedef struct {
@@ -26,11 +30,13 @@ typedef struct {
     Map files;     /* by the address of their path */
     Map unit_ids;
     ARRAY(VariableHomes) unit_homes;
+    Outlines outlines;
+    BareEntries bare;
 
     /* The code at hand */
     uint64_t address;
     Offsets offsets;
-    Ids innermost; /* per offset, a scope */
+    Ids innermost, lines; /* per offset, a scope and a line */
     ARRAY(Scope) scopes;
     Id unit;
 } Placer;
@@ -46,37 +52,89 @@ static Id line_of(Placer *placer, SourceLine line) {
 
 static char *name_of(Placer *placer, Dwarf_Die *entry) {
     const char *symbol = entry_symbol(entry), *name = dwarf_diename(entry);
+    const char *separator = entry_scope_separator(entry);
     Dwarf_Die declaration = entry_declaration(entry);
     if (symbol && (starts_with(symbol, "_Z") || starts_with(symbol, "_R"))) return demangle(symbol);
-    if (entry_is_scoped(&declaration)) return debug_info_qualified_name(placer->info, &declaration);
+    if (name && separator && !*separator) return demangle_ada(name);
+    if (entry_is_scoped(&declaration))
+        return debug_info_qualified_name(placer->info, &declaration, separator ? separator : "::");
     return copy_string(name ? name : "???");
 }
 
-/* An assembler gives its functions no position, so they take that of their first instruction. */
-static Id function_named(Placer *placer, char *name, Dwarf_Die *entry) {
-    Function function = {
-        .name = name, .object = placer->object, .generated = entry_is_generated(entry)};
+static bool has_position(Placer *placer, Dwarf_Die *entry) {
     Dwarf_Die declaration = entry_declaration(entry);
-    SourceLine position = debug_info_definition(placer->info, entry, &declaration);
-    Dwarf_Addr start;
-    if (!position.path && dwarf_tag(entry) == DW_TAG_subprogram && dwarf_lowpc(entry, &start) == 0)
-        position = debug_info_line(placer->info, start);
-    function.line = line_of(placer, position);
-    Id id = add_function(placer->profile, function);
-    free(name);
-    return id;
+    return debug_info_definition(placer->info, entry, &declaration).path;
 }
 
-static Id inlined_function(Placer *placer, Dwarf_Die *entry) {
-    uint64_t key = (uintptr_t)entry_declaration(entry).addr;
-    Id known = map_find(&placer->functions, key);
-    if (known != NONE) return known;
-    return map_intern(&placer->functions, key,
-                      function_named(placer, name_of(placer, entry), entry));
+static Id described_function(Placer *placer, const char *name, Dwarf_Die *entry) {
+    Dwarf_Die declaration = entry_declaration(entry);
+    Id line = line_of(placer, debug_info_definition(placer->info, entry, &declaration));
+    return add_function(placer->profile, (Function){.name = name,
+                                                    .object = placer->object,
+                                                    .line = line,
+                                                    .generated = entry_is_generated(entry)});
+}
+
+/* A row with no line merely has the file of the row before it. */
+static void add_known_line(const Profile *profile, Lines *lines, Id line) {
+    if (profile->lines.at[line].number) array_push(lines, profile->lines.at[line]);
+}
+
+/* Of all the copies of a function that were inlined into the code at hand. The lines of their calls
+ * are surely their own, so those of instructions count only where there are none. */
+static LineExtent extent_of_copies(const Placer *placer, uint64_t declaration) {
+    const Scope *scopes = placer->scopes.at;
+    Lines lines = {0};
+    for (size_t i = 1; i < placer->scopes.count; i++)
+        if (scopes[scopes[i].parent].declaration == declaration)
+            add_known_line(placer->profile, &lines, scopes[i].call_line);
+    for (size_t i = 0, calls = lines.count; !calls && i < placer->lines.count; i++)
+        if (scopes[placer->innermost.at[i]].declaration == declaration)
+            add_known_line(placer->profile, &lines, placer->lines.at[i]);
+    LineExtent extent = extent_of(&lines);
+    array_free(&lines);
+    return extent;
+}
+
+static Id inlined_function(Placer *placer, Scope *scope) {
+    Dwarf_Die *entry = &scope->entry;
+    Id function = map_find(&placer->functions, scope->declaration);
+    if (function != NONE) return function;
+    char *name = name_of(placer, entry);
+    bool is_bare =
+        !has_position(placer, entry) && !entry_symbol(entry) && !entry_is_generated(entry);
+    LineExtent extent = is_bare ? extent_of_copies(placer, scope->declaration) : (LineExtent){0};
+    function = is_bare
+                   ? bare_inlined_function(&placer->bare, name, extent, entry_declaration(entry).cu)
+                   : described_function(placer, name, entry);
+    free(name);
+    if (is_bare && !extent.low) return function; /* another copy may have lines */
+    return map_intern(&placer->functions, scope->declaration, function);
 }
 
 static bool has_no_symbol(const Code *code) {
     return strstr(code->symbol, "+0x");
+}
+
+/* The symbols of Fortran, Ada and Pascal give way to the name in the source. A clone keeps its
+ * suffix, but a nested procedure not its number. */
+static char *called_name(Placer *placer, const Code *code, Dwarf_Die *entry) {
+    if (has_no_symbol(code)) return name_of(placer, entry);
+    const char *own = dwarf_diename(entry), *suffix = strchrnul(code->symbol, '.');
+    if (!own || *own == '$' || !entry_scope_separator(entry)) return demangle(code->symbol);
+    if (*suffix && isdigit((unsigned char)suffix[1])) suffix = strchrnul(suffix + 1, '.');
+    char *plain = name_of(placer, entry);
+    char *name = format_string("%s%s", plain, ends_with(plain, suffix) ? "" : suffix);
+    free(plain);
+    return name;
+}
+
+/* An assembler, or a build with line tables only, gives a function no position. */
+static Id called_function(Placer *placer, const char *name, Dwarf_Die *entry, uint64_t address) {
+    if (entry && (has_position(placer, entry) || entry_is_generated(entry)))
+        return described_function(placer, name, entry);
+    return bare_called_function(&placer->bare, name,
+                                line_of(placer, debug_info_line(placer->info, entry, address)));
 }
 
 /* gcc gives a local function's entry no mangled name, so its inlined copies take the name of the
@@ -87,20 +145,18 @@ static void name_code(Placer *placer, Id id) {
     Dwarf_Die entry;
     Id function;
     if (debug_info_function(placer->info, code->address, &entry)) {
-        char *name = has_no_symbol(code) ? name_of(placer, &entry) : demangle(code->symbol);
+        char *name = called_name(placer, code, &entry);
         bool clone = strstr(name, " [clone ") || (!entry_is_scoped(&entry) && strchr(name, '.'));
-        function = function_named(placer, name, &entry);
+        function = called_function(placer, name, &entry, code->address);
+        free(name);
         if (!clone)
             map_intern(&placer->functions, (uintptr_t)entry_declaration(&entry).addr, function);
         Language *language = &profile->objects.at[placer->object].language;
         if (entry_language(&entry) > *language) *language = entry_language(&entry);
     } else {
-        SourceLine line = debug_info_line(placer->info, code->address);
-        if (!line.path && code->place_count) return;
+        if (!debug_info_line(placer->info, NULL, code->address).path && code->place_count) return;
         char *name = demangle(code->symbol);
-        function = add_function(
-            profile,
-            (Function){.name = name, .object = placer->object, .line = line_of(placer, line)});
+        function = called_function(placer, name, NULL, code->address);
         free(name);
     }
     set_code_function(profile, id, function);
@@ -115,7 +171,8 @@ static size_t first_offset_from(const Placer *placer, uint64_t address) {
 static bool claim_offsets(Placer *placer, Dwarf_Die *entry, Id scope) {
     bool any = false;
     Dwarf_Addr base, low, high;
-    for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &low, &high)) > 0;) {
+    for (ptrdiff_t next = 0;
+         (next = debug_info_ranges(placer->info, entry, next, &base, &low, &high)) > 0;) {
         for (size_t i = first_offset_from(placer, low), end = first_offset_from(placer, high);
              i < end; i++) {
             placer->innermost.at[i] = scope;
@@ -132,7 +189,12 @@ static void find_inlined_calls(Placer *placer, Dwarf_Die *parent, Id scope, int 
         int tag = dwarf_tag(&entry);
         Id inner = placer->scopes.count;
         if (tag == DW_TAG_inlined_subroutine && claim_offsets(placer, &entry, inner)) {
-            array_push(&placer->scopes, (Scope){entry, scope, NONE, NONE});
+            array_push(&placer->scopes,
+                       (Scope){.entry = entry,
+                               .declaration = (uintptr_t)entry_declaration(&entry).addr,
+                               .parent = scope,
+                               .function = NONE,
+                               .call_frame = NONE});
             find_inlined_calls(placer, &entry, inner, depth + 1);
         } else if (tag == DW_TAG_lexical_block || tag == DW_TAG_try_block ||
                    tag == DW_TAG_catch_block) {
@@ -143,14 +205,16 @@ static void find_inlined_calls(Placer *placer, Dwarf_Die *parent, Id scope, int 
     } while (dwarf_siblingof(&entry, &entry) == 0);
 }
 
-static Id frame_in(Placer *placer, Id id, SourceLine line) {
+static Id frame_in(Placer *placer, Id id, Id line) {
     Scope *scope = &placer->scopes.at[id];
     if (scope->function == NONE) {
-        scope->function = inlined_function(placer, &scope->entry);
-        scope->call_frame =
-            frame_in(placer, scope->parent, debug_info_position(placer->info, &scope->entry, true));
+        scope->function = inlined_function(placer, scope);
+        scope->call_frame = frame_in(placer, scope->parent, scope->call_line);
     }
-    return add_frame(placer->profile, scope->function, line_of(placer, line), scope->call_frame);
+    /* A row with no line has the file of the row before it, which may be another function's. */
+    const Function *function = &placer->profile->functions.at[scope->function];
+    if (function->bare && !placer->profile->lines.at[line].number) line = function->somewhere;
+    return add_frame(placer->profile, scope->function, line, scope->call_frame);
 }
 
 static Id unit_number(Placer *placer, const Dwarf_Die *entry) {
@@ -177,17 +241,32 @@ static void find_scopes(Placer *placer, Id function) {
     }
 }
 
+static void find_lines(Placer *placer) {
+    for (size_t i = 1; i < placer->scopes.count; i++) {
+        Scope *scope = &placer->scopes.at[i];
+        scope->call_line = line_of(placer, debug_info_position(placer->info, &scope->entry, true));
+    }
+    Dwarf_Die entry;
+    placer->lines.count = 0;
+    for (size_t i = 0; i < placer->offsets.count; i++) {
+        uint64_t address = placer->address + placer->offsets.at[i];
+        bool found = debug_info_function(placer->info, address, &entry);
+        Id line = line_of(placer, debug_info_line(placer->info, found ? &entry : NULL, address));
+        array_push(&placer->lines, line);
+    }
+}
+
 static void place_code(Placer *placer, Id id) {
     Profile *profile = placer->profile;
     Code *code = &profile->codes.at[id];
     placer->address = code->address;
     find_scopes(placer, code->function);
+    find_lines(placer);
     code->first_place = profile->places.count;
     code->place_count = 0;
     for (size_t i = 0; i < placer->offsets.count; i++) {
         int64_t offset = placer->offsets.at[i];
-        SourceLine line = debug_info_line(placer->info, code->address + offset);
-        Id frame = frame_in(placer, placer->innermost.at[i], line);
+        Id frame = frame_in(placer, placer->innermost.at[i], placer->lines.at[i]);
         if (code->place_count && array_last(&profile->places).frame == frame) continue;
         array_push(&profile->places, (Place){offset, frame});
         code->place_count++;
@@ -202,8 +281,11 @@ static void judge_optimisation(Placer *placer, Code *code) {
 }
 
 void place_from_dwarf(Profile *profile, Id object, DebugInfo *info, const Ids *codes,
-                      OffsetFinder *find_offsets, void *data) {
+                      const SourceSearch *sources, OffsetFinder *find_offsets, void *data) {
     Placer placer = {.profile = profile, .object = object, .info = info};
+    placer.outlines = (Outlines){
+        .profile = profile, .search = sources, .built = profile->objects.at[object].modified};
+    placer.bare = (BareEntries){.profile = profile, .object = object, .outlines = &placer.outlines};
     const char *path = profile->objects.at[object].path;
     for (size_t i = 0; i < codes->count; i++) {
         progress_show("Reading DWARF of", path, (int)(50 * i / codes->count));
@@ -222,5 +304,8 @@ void place_from_dwarf(Profile *profile, Id object, DebugInfo *info, const Ids *c
     array_free(&placer.unit_homes);
     array_free(&placer.offsets);
     array_free(&placer.innermost);
+    array_free(&placer.lines);
     array_free(&placer.scopes);
+    bare_entries_free(&placer.bare);
+    outlines_free(&placer.outlines);
 }

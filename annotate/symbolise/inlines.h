@@ -4,6 +4,7 @@
 #define FLAMEGRIND_SYMBOLISE_INLINES_H
 
 #include "symbolise/debug_info.h"
+#include "symbolise/source_files.h"
 
 typedef ARRAY(int64_t) Offsets;
 
@@ -12,6 +13,6 @@ typedef void OffsetFinder(void *data, Id code, Offsets *offsets);
 
 /* `codes` all belong to `object`. Those that the DWARF covers become `from_dwarf`. */
 void place_from_dwarf(Profile *profile, Id object, DebugInfo *info, const Ids *codes,
-                      OffsetFinder *find_offsets, void *data);
+                      const SourceSearch *sources, OffsetFinder *find_offsets, void *data);
 
 #endif

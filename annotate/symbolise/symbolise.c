@@ -11,6 +11,7 @@
 
 typedef struct {
     const Profile *profile;
+    const SourceSearch *sources;
     Groups blocks, sites;
 } Uses;
 
@@ -43,7 +44,7 @@ static void read_object_dwarf(Profile *profile, Id id, const Ids *codes, const S
     Object *object = &profile->objects.at[id];
     if (!*object->build_id && !object->size) return; /* generated code: nothing could be checked */
     BinaryFiles files = binary_find(object, directories);
-    DebugInfo *info = files.debug_path ? debug_info_open(files.debug_path) : NULL;
+    DebugInfo *info = debug_info_open(&files);
     if (files.path) object->executable = files.executable;
     if (files.rust) object->language = LANGUAGE_RUST;
     if (info) {
@@ -51,7 +52,7 @@ static void read_object_dwarf(Profile *profile, Id id, const Ids *codes, const S
             uses->blocks = group_by(&profile->blocks, code, profile->codes.count);
             uses->sites = group_by(&profile->sites, code, profile->codes.count);
         }
-        place_from_dwarf(profile, id, info, codes, find_offsets, uses);
+        place_from_dwarf(profile, id, info, codes, uses->sources, find_offsets, uses);
         object->debug = debug_info_lacks_split(info) ? DEBUG_NO_SPLIT : DEBUG_FOUND;
         debug_info_close(info);
     } else if (object->debug == DEBUG_UNKNOWN) {
@@ -64,8 +65,8 @@ static bool wants_dwarf(const Code *code) {
     return code->function == NONE && code->kind == FUNCTION_CODE;
 }
 
-static void read_dwarf(Profile *profile, const Strings *directories) {
-    Uses uses = {.profile = profile};
+static void read_dwarf(Profile *profile, const Strings *directories, const SourceSearch *sources) {
+    Uses uses = {.profile = profile, .sources = sources};
     Groups by_object = group_by(&profile->codes, object, profile->objects.count);
     Ids codes = {0};
     for (Id object = 0; object < profile->objects.count; object++) {
@@ -144,7 +145,7 @@ static void note_what_code_holds(Profile *profile, Code *code) {
 
 void symbolise(Profile *profile, const Strings *debug_directories, const SourceSearch *sources) {
     Id first_unsealed = profile->functions.count;
-    read_dwarf(profile, debug_directories);
+    read_dwarf(profile, debug_directories, sources);
     for (Id id = 0; id < profile->codes.count; id++) {
         if (profile->codes.at[id].function == NONE) use_recorded_lines(profile, id);
         note_what_code_holds(profile, &profile->codes.at[id]);

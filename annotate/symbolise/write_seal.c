@@ -73,13 +73,18 @@ static Id file_number(Writer *writer, Id line) {
     return map_find(&writer->files, id) + 1;
 }
 
+static const char *function_flags(const Function *function) {
+    if (function->bare) return function->generated ? "bg" : "b";
+    return function->generated ? "g" : "-";
+}
+
 static Id function_number(Writer *writer, Id id) {
     const Function *function = &writer->profile->functions.at[id];
     if (is_new(&writer->functions, id)) {
         Id object = object_number(writer, function->object),
            file = file_number(writer, function->line);
-        fprintf(writer->out, "#:s-function %u %u %u %c ", object, file,
-                writer->profile->lines.at[function->line].number, function->generated ? 'g' : '-');
+        fprintf(writer->out, "#:s-function %u %u %u %s ", object, file,
+                writer->profile->lines.at[function->line].number, function_flags(function));
         end_with_text(writer, function->name, strlen(function->name));
     }
     return map_find(&writer->functions, id) + 1;
