@@ -11,20 +11,23 @@ enum {
     /* Marks may take one part in this many of the budget, and so may what is kept for its wall
      * time: blocked calls, and short runs of regions. */
     SIDE_SHARE = 8,
+    /* The same for other runs of regions that are shorter than the resolution. */
+    REGION_SHARE = 4,
     /* In ticks, about a third of a millisecond: a short run that took so long has waited. */
     SLOW_RUN = 1 << 20,
 };
 
-typedef enum Reason { FOR_NONE, FOR_LENGTH, FOR_TIME, FOR_NAME, REASON_COUNT } Reason;
+typedef enum Reason { FOR_NONE, FOR_LENGTH, FOR_REGION, FOR_TIME, FOR_NAME, REASON_COUNT } Reason;
 
 Timeline timeline = {.budget = 8 << 20};
 static size_t kept_for[REASON_COUNT];
-static uint64_t shortest_time, first_ticks;
+static uint64_t shortest_run, shortest_time, first_ticks;
 
 static Reason reason_to_keep(const Moment *moment) {
     if (moment->kind == MOMENT_MARK) return mark_series_keeps(moment->ticket) ? FOR_NAME : FOR_NONE;
     if (moment->kind != MOMENT_BLOCKED && moment->length * CLOCK_STEP >= timeline.resolution)
         return FOR_LENGTH;
+    if (moment->kind == MOMENT_PERIOD && moment->length >= shortest_run) return FOR_REGION;
     uint64_t time = moment->end_ticks - moment->ticks;
     bool has_waited =
         moment->kind == MOMENT_BLOCKED || (moment->kind == MOMENT_PERIOD && time >= SLOW_RUN);
@@ -52,6 +55,8 @@ static bool raise_bar(void) {
         mark_series_thin();
     else if (kept_for[FOR_TIME] > timeline.capacity / SIDE_SHARE)
         shortest_time = 2 * shortest_time + 1;
+    else if (kept_for[FOR_REGION] > timeline.capacity / REGION_SHARE)
+        shortest_run = 2 * shortest_run + 1;
     else if (timeline.count == timeline.capacity)
         timeline.resolution *= 2;
     else
@@ -185,7 +190,7 @@ static void line_up_tracks(void) {
 }
 
 void timeline_zero(void) {
-    timeline.count = timeline.marks_dropped = shortest_time = 0;
+    timeline.count = timeline.marks_dropped = shortest_run = shortest_time = 0;
     timeline.resolution = CLOCK_STEP;
     first_ticks = host_ticks();
     for (size_t i = 0; i < REASON_COUNT; i++) kept_for[i] = 0;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What happened in which order, within a fixed budget. When the budget is full, the resolution
- * doubles, and calls shorter than that are forgotten: they merge into their callers. So are a
- * region's runs, unless they took long by the wall clock. Every function here does nothing while the
- * timeline is off. */
+ * doubles, and calls shorter than that are forgotten: they merge into their callers. Marks, waits
+ * and short runs of regions each have a share of the budget, and a bar of their own. Every function
+ * here does nothing while the timeline is off. */
 #ifndef FLAMEGRIND_TIMELINE_H
 #define FLAMEGRIND_TIMELINE_H
 

@@ -1,47 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The flame chart's tracks. Each list names its track in every row, and the page groups them. */
+/* The flame chart's tracks, their calls, and the readings that place those in wall time. */
 #include "analyse/cutoff.h"
 #include "report/slices.h"
+#include "views/page/chart.h"
 #include "views/page/sections.h"
 
-enum { MOST_CALLS = 80000, MOST_PERIODS = 10000, MOST_MARKS = 5000, MOST_WAITS = 5000 };
+enum { MOST_CALLS = 80000, MOST_READINGS = 20000 };
 
-typedef struct {
-    Page *page;
-    const Profile *profile;
-    Id *track_of_thread;
-    Ids threads;
-    size_t left_out;
-} Chart;
-
-/* A row starts with its track, its start and its length. False where it is not shown. */
-static bool start_row(Chart *chart, Id thread, uint64_t start, uint64_t length, bool fits) {
-    if (!thread_is_shown(chart->page->report, thread)) return false;
-    chart->left_out += !fits;
-    if (!fits) return false;
-    if (chart->track_of_thread[thread] == NONE) {
-        chart->track_of_thread[thread] = chart->threads.count;
-        array_push(&chart->threads, thread);
-    }
-    Json *json = &chart->page->json;
-    json_array(json, NULL);
-    json_number(json, NULL, chart->track_of_thread[thread]);
-    json_number(json, NULL, start);
-    json_number(json, NULL, length);
-    return true;
-}
-
-/* Returns the resolution that is left. */
-static uint64_t put_calls(Chart *chart) {
+/* Equal calls are kept or left out together, or the chart would stop half-way. */
+static void put_calls(Chart *chart) {
     Page *page = chart->page;
     Json *json = &page->json;
     Slices slices = timeline_slices(page->report);
-    Cutoff cutoff = array_cutoff(&slices, length, MOST_CALLS);
+    uint64_t shortest = array_cutoff(&slices, length, MOST_CALLS).size + 1;
     page_array(page, "calls");
     array_each(slice, &slices) {
-        if (!cutoff_keeps(&cutoff, slice->length) ||
-            !start_row(chart, slice->thread, slice->start, slice->length, true))
-            continue;
+        if (slice->length < shortest) continue;
+        chart_row(chart, slice->thread, slice->start, slice->length);
         json_number(json, NULL,
                     page_frame(page, (Shown){page->report, slice->function, slice->inlined}));
         json_number(json, NULL, slice->depth);
@@ -49,67 +24,86 @@ static uint64_t put_calls(Chart *chart) {
     }
     json_end(json);
     array_free(&slices);
+
     uint64_t recorded = chart->profile->timeline.resolution;
-    return cutoff.size < recorded ? recorded : cutoff.size + 1;
+    char *note = timeline_resolution_note(chart->profile, shortest < recorded ? recorded : shortest);
+    json_flag(json, "isCoarse", *note);
+    if (*note) add_sentence(&chart->notes, "%s", note);
+    free(note);
 }
 
-static void put_periods(Chart *chart) {
+static void note_missing_runs(Chart *chart) {
+    const Profile *profile = chart->profile;
+    uint64_t ran = 0, recorded = profile->timeline.periods.count;
+    array_each(region, &profile->regions) ran += region->count;
+    if (profile->timeline.resolution > 1 && ran > recorded)
+        add_sentence(&chart->notes,
+                     "The shortest %s of %s runs of regions are not recorded; a larger "
+                     "--timeline-memory keeps more.",
+                     grouped(ran - recorded).text, grouped(ran).text);
+}
+
+typedef ARRAY(ClockReading) Readings;
+
+static int reading_order(const void *left, const void *right, void *unused) {
+    (void)unused;
+    const ClockReading *a = left, *b = right;
+    if (a->thread != b->thread) return ORDER(a->thread, b->thread);
+    return a->clock != b->clock ? ORDER(a->clock, b->clock) : ORDER(a->wall_us, b->wall_us);
+}
+
+/* Drops a reading only where its neighbours are within `gap` microseconds of each other. */
+static void thin_readings(Readings *readings, uint64_t gap) {
+    size_t kept = 1;
+    for (size_t i = 1; i < readings->count; i++) {
+        const ClockReading *last = &readings->at[kept - 1], *next = &readings->at[i + 1];
+        if (i + 1 == readings->count || next->thread != last->thread ||
+            next->wall_us - last->wall_us > gap)
+            readings->at[kept++] = readings->at[i];
+    }
+    readings->count = kept;
+}
+
+static void put_readings(Chart *chart) {
     Json *json = &chart->page->json;
-    Cutoff cutoff = array_cutoff(&chart->profile->timeline.periods, length, MOST_PERIODS);
-    page_array(chart->page, "periods");
-    array_each(period, &chart->profile->timeline.periods) {
-        if (!start_row(chart, period->thread, period->start, period->length,
-                       cutoff_keeps(&cutoff, period->length)))
-            continue;
-        json_text(json, NULL, chart->profile->regions.at[period->region].name);
-        json_number(json, NULL, period->wall_us);
-        json_number(json, NULL, period->wall_length_us);
+    Readings readings = {0};
+    array_each(reading, &chart->profile->timeline.readings) {
+        if (chart->track_of_thread[reading->thread] != NONE) array_push(&readings, *reading);
+    }
+    array_sort(&readings, reading_order, NULL);
+    for (uint64_t gap = 1; gap && readings.count > MOST_READINGS; gap *= 2)
+        thin_readings(&readings, gap);
+    page_array(chart->page, "readings");
+    array_each(reading, &readings) {
+        chart_row(chart, reading->thread, reading->clock, 0);
+        json_number(json, NULL, reading->wall_us);
+        json_number(json, NULL, 0);
         json_end(json);
     }
     json_end(json);
-}
-
-static void put_marks(Chart *chart) {
-    Json *json = &chart->page->json;
-    size_t seen = 0, stride = 1 + chart->profile->timeline.marks.count / (MOST_MARKS + 1);
-    page_array(chart->page, "marks");
-    array_each(mark, &chart->profile->timeline.marks) {
-        if (!start_row(chart, mark->thread, mark->clock, 0, seen++ % stride == 0)) continue;
-        json_text(json, NULL, mark->name);
-        json_number(json, NULL, mark->wall_us);
-        json_end(json);
-    }
-    json_end(json);
-}
-
-static void put_waits(Chart *chart, bool timed) {
-    Page *page = chart->page;
-    Json *json = &page->json;
-    Cutoff cutoff = array_cutoff(&chart->profile->timeline.blocked, wall_length_us, MOST_WAITS);
-    page_array(page, "waits");
-    array_each(wait, &chart->profile->timeline.blocked) {
-        if (!start_row(chart, wait->thread, wait->clock, timed ? wait->wall_length_us : 0,
-                       cutoff_keeps(&cutoff, wait->wall_length_us)))
-            continue;
-        Shown shown = {page->report, stack_function(chart->profile, wait->stack), false};
-        json_number(json, NULL, page_frame(page, shown));
-        json_number(json, NULL, wait->wall_us);
-        json_number(json, NULL, wait->wall_length_us);
-        json_end(json);
-    }
-    json_end(json);
+    array_free(&readings);
 }
 
 static void put_tracks(Chart *chart) {
+    const Thread *threads = chart->profile->threads.at;
     Json *json = &chart->page->json;
+    uint64_t first = UINT64_MAX;
+    bool has_processes = false;
+    array_each(id, &chart->threads) {
+        if (threads[*id].origin_us < first) first = threads[*id].origin_us;
+        has_processes |= threads[*id].pid != threads[chart->threads.at[0]].pid;
+    }
     page_array(chart->page, "tracks");
-    array_each(thread, &chart->threads) {
+    array_each(id, &chart->threads) {
         json_object(json, NULL);
-        json_take_text(json, "name", thread_title(chart->profile, *thread));
-        json_number(json, "thread", chart->profile->threads.at[*thread].number);
+        json_take_text(json, "name", thread_title(chart->profile, *id));
+        json_number(json, "thread", threads[*id].number);
+        json_number(json, "origin", first ? threads[*id].origin_us - first : 0);
         json_end(json);
     }
     json_end(json);
+    if (has_processes && !first && !timeline_is_timed(chart->profile))
+        add_sentence(&chart->notes, "Each process's wall time counts from its own start.");
 }
 
 void page_put_timeline(Page *page) {
@@ -121,19 +115,18 @@ void page_put_timeline(Page *page) {
     page_object(page, "timeline");
     json_flag(json, "timed", timed);
     json_text(json, "event", timed ? "wall time" : main_event(profile)->noun);
-    char *note = timeline_note(profile, put_calls(&chart));
-    put_periods(&chart);
-    put_marks(&chart);
-    put_waits(&chart, timed);
+    json_text(json, "notice", timeline_notice(profile));
+    put_calls(&chart);
+    note_missing_runs(&chart);
+    chart_put_periods(&chart);
+    chart_put_marks(&chart);
+    chart_put_waits(&chart);
+    put_readings(&chart);
     put_tracks(&chart);
-    json_take_text(json, "note",
-                   chart.left_out == 0
-                       ? copy_string(note)
-                       : format_string("%s %s marks, short regions and short waits are "
-                                       "left out; --trace has them.",
-                                       note, grouped(chart.left_out).text));
+    json_array(json, "notes");
+    array_each(note, &chart.notes) json_text(json, NULL, *note);
     json_end(json);
-    free(note);
-    free(chart.track_of_thread);
-    array_free(&chart.threads);
+    json_end(json);
+    sentences_free(&chart.notes);
+    free_each(chart.track_of_thread, chart.threads.at);
 }

@@ -1,22 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The timeline's tab: a flame chart, and under it the flame graph of the selected range.
 
+import { Clocks } from "./axis.js";
 import { Chart, trackDrag } from "./chart.js";
-import { byId, make } from "./dom.js";
-import { duration, grouped } from "./format.js";
-import { Graph, frameHeading, searchedFrames } from "./graph.js";
+import { boxByArrow, boxKey, boxWithKey } from "./cursor.js";
+import { byId, fill, make, swatch } from "./dom.js";
+import { boxFacts, positionText } from "./facts.js";
+import { FLAG_PIXELS, gatherFlags } from "./flags.js";
+import { grouped, matcher } from "./format.js";
+import { Graph, searchedFrames } from "./graph.js";
 import { currentScope, exactCost, isYours, profile } from "./profile.js";
+import { rangeTree } from "./range.js";
 import { drawRuler } from "./ruler.js";
 import { adjust, extentText, go, parseExtent, state } from "./state.js";
-import { rangeTree, trackRows } from "./tracks.js";
+import { Tracks, extentLength, trackBox } from "./tracks.js";
 import { Tree } from "./tree.js";
 
-/** @import { Row } from "./painter.js" */
-/** @import { Frame } from "./profile.js" */
+/** @import { Timeline } from "./axis.js" */
 /** @import { Extent } from "./state.js" */
-/** @import { Timeline, TrackBox } from "./tracks.js" */
+/** @import { Lane, TrackBox } from "./tracks.js" */
 
 const BRIEF_ROWS = 7;
+// Going to an instant shows at most this share of the timeline.
+const AROUND_INSTANT = 0.01;
+const NO_RANGE = { range: "", track: "", zoom: "", frame: "" };
+const AXIS_NOTES = {
+  counted: "Each thread's clock counts its instructions, from its creator's reading.",
+  sampled: "The clock is wall time.",
+  wall:
+    "The clock is wall time under Valgrind, which runs one thread at a time. Regions, marks and " +
+    "waits are measured; calls are placed between those and the ends of calls.",
+};
 
 // Without one, this tab is never shown.
 const timeline = /** @type {Timeline} */ (profile.timeline);
@@ -25,51 +39,30 @@ const rangeGraph = new Graph(byId("range-graph"));
 /** @type {Chart<TrackBox>} */
 const timeChart = new Chart(byId("chart"), {
   moved: (view) => adjust({ window: extentText(view) }),
-  clicked: clickTrackBox,
-  describe: describeTrackBox,
+  clicked: chooseTrackBox,
+  describe: (box) => boxFacts(box, timeline),
   swept: ({ start, end }) => {
     const range = extentText({ start: Math.round(start), end: Math.round(end) });
-    adjust({ range, track: "", zoom: "", frame: "" });
+    adjust({ ...NO_RANGE, range, box: "" });
   },
 });
 
-/** @type {Row<TrackBox>[][] | undefined} */
-let rowsOfTrack;
+/** @type {Clocks | undefined} */
+let clocks;
+/** @type {Tracks | undefined} */
+let laidTracks;
 /** @type {Set<number>} */
 const openTracks = new Set();
-/** @type {{key: string, wanted?: Set<Frame>}} */
-let arranged = { key: "" };
+/** @type {{key: string, lanes: Lane[], matches: TrackBox[]}} */
+let arranged = { key: "", lanes: [], matches: [] };
 /** @type {{key: string, tree: Tree} | undefined} */
 let summed;
 
-/** @param {number} clock */
-function clockText(clock) {
-  return timeline.timed ? `${grouped(clock / 1000)} ms` : grouped(clock);
-}
-
-/** @param {TrackBox} box */
-function clickTrackBox(box) {
-  if (box.kind === "heading") {
-    if (!openTracks.delete(box.track)) openTracks.add(box.track);
-    adjust({});
-  } else if (box.end > box.start) {
-    go({ range: extentText(box), track: `${box.track}`, zoom: "", frame: "" });
-  }
-}
-
-/** @param {TrackBox} box */
-function describeTrackBox({ kind, frame, label, start, end, wall, wallLength }) {
-  if (kind === "heading") return ["Click to show all depths of this thread, or fewer."];
-  /** @type {(name: string, text: string) => HTMLElement} */
-  const fact = (name, text) => make("div", "", `${name} `, make("b", "", text));
-  return [
-    ...(frame ? frameHeading(frame) : [make("div", "name", label), make("div", "quiet", kind)]),
-    fact("start", clockText(start)),
-    end > start && kind !== "blocked" && fact("duration", exactCost(end - start, timeline)),
-    wall !== undefined && fact("wall clock", duration(wall)),
-    wallLength !== undefined &&
-      fact(kind === "blocked" ? "blocked for" : "wall time", duration(wallLength)),
-  ];
+function currentTracks() {
+  clocks ??= new Clocks(timeline);
+  const onWall = clocks.hasWall && state.axis === "wall";
+  if (laidTracks?.onWall !== onWall) laidTracks = new Tracks(clocks, onWall);
+  return laidTracks;
 }
 
 /** @param {number} thread 0 for all */
@@ -83,47 +76,59 @@ function tracksOf(thread) {
  * Until it is opened, a track starts at your code and leaves room for the other tracks.
  * @param {number} track
  * @param {boolean} isAlone
- * @returns {Row<TrackBox>[]}
+ * @returns {Lane[]}
  */
-function shownRows(track, isAlone) {
-  const rows = rowsOfTrack?.[track] ?? [];
-  const lanes = rows.filter((row) => row.boxes[0].kind !== "call");
-  const calls = rows.slice(lanes.length);
-  const yours = calls.findIndex((row) => row.boxes.some(({ frame }) => frame && isYours(frame)));
+function shownLanes(track, isAlone) {
+  const { lanes, whole } = currentTracks();
+  const above = lanes[track].filter((lane) => lane.all[0].kind !== "call");
+  const calls = lanes[track].slice(above.length);
+  const yours = calls.findIndex((lane) => lane.all.some(({ frame }) => frame && isYours(frame)));
   const first = Math.max(0, yours);
   const brief = calls.slice(first, isAlone ? Infinity : first + BRIEF_ROWS);
   const shown = openTracks.has(track) ? calls : brief;
   const { name } = timeline.tracks[track];
   const depths = `depths ${first + 1} to ${first + brief.length} of ${calls.length}`;
   const label = shown.length < calls.length ? `▸ ${name} (${depths})` : `▾ ${name}`;
-  /** @type {TrackBox} */
-  const heading = { kind: "heading", paint: "heading", track, label, row: 0, ...timeChart.whole };
-  return [{ boxes: [heading], style: "heading" }, ...lanes, ...shown, { boxes: [] }];
+  const all = [{ ...trackBox("heading", track, label, whole), lane: -1 }];
+  return [{ all, boxes: all, style: "heading" }, ...above, ...shown, { all: [], boxes: [] }];
 }
 
-function layOutTracks() {
-  const whole = { start: Infinity, end: 1 };
-  rowsOfTrack = trackRows(timeline);
-  for (const { boxes } of rowsOfTrack.flat()) {
-    whole.start = Math.min(whole.start, boxes[0].start);
-    whole.end = Math.max(whole.end, boxes[boxes.length - 1].end);
-  }
-  timeChart.whole = { start: Math.min(whole.start, whole.end - 1), end: whole.end };
+/** @returns {((box: TrackBox) => boolean) | undefined} */
+function boxSearch() {
+  const frames = searchedFrames();
+  const matches = matcher(state.search);
+  if (!frames) return undefined;
+  return ({ kind, frame, name, cause }) => {
+    if (cause) return frames.has(profile.frames[cause.innermost]) || matches(name);
+    return frame ? frames.has(frame) : (kind === "mark" || kind === "region") && matches(name);
+  };
 }
 
 /** @param {number} thread */
-function arrangeRows(thread) {
-  const key = `${thread} ${[...openTracks]}`;
-  const wanted = searchedFrames();
-  if (key === arranged.key && wanted === arranged.wanted) return;
-  arranged = { key, wanted };
-  timeChart.hovered = undefined;
-  timeChart.rows = tracksOf(thread).flatMap((track, _, all) => shownRows(track, all.length === 1));
-  timeChart.rows.forEach((row, index) => {
-    for (const box of row.boxes) box.row = index;
-    const isOfCalls = row.boxes[0]?.kind === "call";
-    if (isOfCalls) row.matches = wanted && row.boxes.filter((b) => b.frame && wanted.has(b.frame));
+function arrangeLanes(thread) {
+  const key = JSON.stringify([thread, [...openTracks], state.search, state.axis]);
+  if (key === arranged.key) return;
+  const lanes = tracksOf(thread).flatMap((track, _, all) => shownLanes(track, all.length === 1));
+  const isWanted = boxSearch();
+  lanes.forEach((lane, index) => {
+    for (const box of lane.all) box.row = index;
+    lane.matches = isWanted && lane.all.filter(isWanted);
   });
+  const matches = lanes.flatMap((lane) => lane.matches ?? []);
+  arranged = { key, lanes, matches };
+  timeChart.hovered = undefined;
+  timeChart.rows = lanes;
+}
+
+/**
+ * A lane that has matches shows those alone, so that no other flag stands for one.
+ * @param {number} pixel
+ */
+function placeFlags(pixel) {
+  for (const lane of arranged.lanes.filter(({ style }) => style === "instants")) {
+    const matches = lane.matches?.map((flag) => ({ ...flag, paint: "match" }));
+    lane.boxes = gatherFlags(matches?.length ? matches : lane.all, pixel);
+  }
 }
 
 /**
@@ -131,26 +136,181 @@ function arrangeRows(thread) {
  * @param {Extent | undefined} range
  */
 function showRange(thread, range) {
+  const { calls, measure, whole } = currentTracks();
   const all = tracksOf(thread);
   const clicked = all.filter((track) => `${track}` === state.track);
   const tracks = clicked.length ? clicked : all;
-  const key = `${thread} ${state.track} ${state.range} ${state.inverted}`;
+  const key = [thread, state.track, state.range, state.inverted, state.axis].join();
   if (summed?.key !== key) {
-    const data = rangeTree(
-      timeline,
-      new Set(tracks),
-      range ?? timeChart.whole,
-      Boolean(state.inverted),
-    );
+    const data = rangeTree(calls, new Set(tracks), range ?? whole, Boolean(state.inverted));
     summed = { key, tree: new Tree(data) };
   }
-  rangeGraph.show(summed.tree, timeline);
+  rangeGraph.show(summed.tree, measure);
   const stretch = range
-    ? `${clockText(range.start)} to ${clockText(range.end)}`
+    ? [range.start, range.end].map((at) => positionText(at, measure.timed)).join(" to ")
     : "The whole timeline";
   const who = tracks.length === 1 ? timeline.tracks[tracks[0]].name : "all threads";
-  const cost = exactCost(summed.tree.data.total[0], timeline);
+  const cost = exactCost(summed.tree.data.total[0], measure);
   byId("range-title").textContent = `${stretch}, ${who}: ${cost}`;
+}
+
+function selectedTrackBox() {
+  return state.box ? boxWithKey(arranged.lanes, state.box) : undefined;
+}
+
+/** @param {number} pixel */
+function showSelectedBox(pixel) {
+  const box = selectedTrackBox();
+  const margin = box && extentLength(box) === 0 ? FLAG_PIXELS * pixel : 0;
+  timeChart.selected = box && { ...box, start: box.start - margin, end: box.end + margin };
+  const details = byId("timeline-details");
+  const facts = make("div", "", ...(box ? boxFacts(box, timeline) : []));
+  // It is read aloud whenever it changes.
+  if (facts.textContent !== details.textContent) fill(details, [facts]);
+  details.hidden = !box;
+}
+
+function foundOnTimeline() {
+  const counts = ["mark", "wait"].flatMap((kind) => {
+    const { length } = arranged.matches.filter((box) => box.kind === kind);
+    return length ? `${grouped(length)} ${kind}${length > 1 ? "s" : ""}` : [];
+  });
+  const hasCalls = arranged.matches.some((box) => box.kind === "call");
+  const share = rangeGraph.found.replace(/^\d/, timeline.isCoarse ? "at least $&" : "$&");
+  return [...counts, ...(hasCalls || !counts.length ? [share] : [])].join(", ");
+}
+
+function showTimelineControls() {
+  const { clocks, onWall, runs, slow, marks, waits } = currentTracks();
+  byId("axes").hidden = !clocks.hasWall;
+  byId("axis-counted").ariaPressed = `${!onWall}`;
+  byId("axis-wall").ariaPressed = `${onWall}`;
+  byId("timeline-notice").textContent = timeline.notice;
+  byId("timeline-notice").hidden = !timeline.notice;
+  const entries = Object.entries({ region: runs, "slow run": slow, mark: marks, wait: waits })
+    .filter(([, boxes]) => boxes.length)
+    .map(([name, [{ kind, paint }]]) => make("span", "", swatch(kind === "wait" ? paint : kind), name));
+  fill(byId("timeline-legend"), entries);
+  byId("timeline-legend").hidden = entries.length === 0;
+}
+
+function renderTimeline() {
+  const { whole, measure, onWall } = currentTracks();
+  const { thread } = currentScope();
+  showTimelineControls();
+  timeChart.whole = whole;
+  timeChart.view = parseExtent(state.window, whole) ?? whole;
+  timeChart.range = parseExtent(state.range, whole);
+  arrangeLanes(thread);
+  const width = timeChart.resize();
+  const pixel = extentLength(timeChart.view) / Math.max(1, width);
+  placeFlags(pixel);
+  showSelectedBox(pixel);
+  timeChart.grid = drawRuler(byId("ruler"), timeChart.view, width, measure.timed);
+  timeChart.draw();
+  showRange(thread, timeChart.range);
+  const axis = onWall ? "wall" : timeline.timed ? "sampled" : "counted";
+  return { found: foundOnTimeline(), note: [AXIS_NOTES[axis], ...timeline.notes].join(" ") };
+}
+
+/**
+ * A view in which the box is easy to see, with some of what is around it.
+ * @param {Extent} box
+ */
+function windowAround(box) {
+  const { whole, view } = timeChart;
+  const aroundInstant = Math.min(extentLength(view), AROUND_INSTANT * extentLength(whole));
+  const margin = extentLength(box) || aroundInstant / 2;
+  return extentText({ start: Math.max(0, box.start - margin), end: box.end + margin });
+}
+
+/** @param {TrackBox} box */
+function rangeOfBox(box) {
+  const selected = { box: boxKey(box) };
+  if (extentLength(box) === 0) return selected;
+  return { ...selected, ...NO_RANGE, range: extentText(box), track: `${box.track}` };
+}
+
+/** @param {TrackBox} box */
+function revealTrackBox(box) {
+  timeChart.reveal(box.row);
+  byId("timeline-details").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {TrackBox} box */
+function goToTrackBox(box) {
+  go({ ...rangeOfBox(box), window: windowAround(box) });
+  revealTrackBox(box);
+}
+
+/** @param {TrackBox} box */
+function chooseTrackBox(box) {
+  if (box.kind === "heading") {
+    if (!openTracks.delete(box.track)) openTracks.add(box.track);
+    adjust({});
+  } else if (box.run) {
+    goToTrackBox(box.run);
+  } else {
+    go(rangeOfBox(box));
+  }
+}
+
+/**
+ * Goes to the next match, or with no search to the next slow run. Marks and waits come first.
+ * @param {1 | -1} direction
+ */
+function goToNextMatch(direction) {
+  const { lanes, matches } = arranged;
+  const flagged = matches.filter(({ kind }) => kind === "mark" || kind === "wait");
+  const slow = () => lanes.flatMap((lane) => lane.all).flatMap((box) => box.run ?? []);
+  const stops = state.search ? (flagged.length ? flagged : [...matches]) : slow();
+  stops.sort((one, other) => direction * (one.start - other.start || one.row - other.row));
+  const next = stops[stops.findIndex((box) => boxKey(box) === state.box) + 1] ?? stops[0];
+  if (next) goToTrackBox(next);
+}
+
+/** @param {string} key an arrow key */
+function moveByArrow(key) {
+  const { view } = timeChart;
+  const from = selectedTrackBox();
+  const isSideways = key === "ArrowLeft" || key === "ArrowRight";
+  if (isSideways && (!from || from.kind === "heading")) {
+    return timeChart.panBy(key === "ArrowLeft" ? -1 / 4 : 1 / 4);
+  }
+  const box = from ? boxByArrow(arranged.lanes, from, key, view) : arranged.lanes[0]?.all[0];
+  if (!box) return;
+  adjust({ box: boxKey(box) });
+  revealTrackBox(box);
+  const length = extentLength(view);
+  if (box.end < view.start || box.start > view.end) timeChart.moveTo(box.start - length / 2, length);
+}
+
+/** Selects the box's range, and the second time zooms to it. */
+function enterTrackBox() {
+  const box = selectedTrackBox();
+  if (box && state.range !== extentText(box)) chooseTrackBox(box);
+  else if (box?.kind === "heading") chooseTrackBox(box);
+  else go({ window: state.range });
+}
+
+/** @param {boolean} onWall */
+function setAxis(onWall) {
+  const { clocks, onWall: was } = currentTracks();
+  if (!clocks.hasWall || onWall === was) return;
+  go({ ...NO_RANGE, axis: onWall ? "wall" : "", window: "", box: "" });
+}
+
+/** @param {string} key */
+function timelineKey(key) {
+  if (key === "w") setAxis(!currentTracks().onWall);
+  else if (key === "n" || key === "N") goToNextMatch(key === "n" ? 1 : -1);
+  else if (document.activeElement === byId("range-graph")) return rangeGraph.key(key);
+  else if (key === "+" || key === "=") timeChart.zoomBy(1 / 2);
+  else if (key === "-") timeChart.zoomBy(2);
+  else if (key.startsWith("Arrow")) moveByArrow(key);
+  else if (key === "Enter") enterTrackBox();
+  else return false;
+  return true;
 }
 
 /** @param {boolean} sweeping */
@@ -161,38 +321,16 @@ function setSweeping(sweeping) {
   byId("select").ariaPressed = `${sweeping}`;
 }
 
-function renderTimeline() {
-  if (!rowsOfTrack) layOutTracks();
-  const { thread } = currentScope();
-  arrangeRows(thread);
-  timeChart.view = parseExtent(state.window, timeChart.whole) ?? timeChart.whole;
-  timeChart.range = parseExtent(state.range, timeChart.whole);
-  const width = timeChart.resize();
-  timeChart.grid = drawRuler(byId("ruler"), timeChart.view, width, timeline.timed);
-  timeChart.draw();
-  showRange(thread, timeChart.range);
-  return { found: rangeGraph.found, note: timeline.note };
-}
-
-/** @param {string} key */
-function timelineKey(key) {
-  if (key === "+" || key === "=") timeChart.zoomBy(1 / 2);
-  else if (key === "-") timeChart.zoomBy(2);
-  else if (key === "ArrowLeft") timeChart.panBy(-1 / 4);
-  else if (key === "ArrowRight") timeChart.panBy(1 / 4);
-  else if (key === "Enter") go({ window: state.range });
-  else return false;
-  return true;
-}
-
+byId("axis-counted").addEventListener("click", () => setAxis(false));
+byId("axis-wall").addEventListener("click", () => setAxis(true));
 byId("zoom-in").addEventListener("click", () => timeChart.zoomBy(1 / 2));
 byId("zoom-out").addEventListener("click", () => timeChart.zoomBy(2));
 byId("zoom-range").addEventListener("click", () => go({ window: state.range }));
 byId("pan").addEventListener("click", () => setSweeping(false));
 byId("select").addEventListener("click", () => setSweeping(true));
 byId("ruler").addEventListener("pointerdown", (down) =>
-  trackDrag(down, timeChart.sweeper(down), () => go({ range: "", track: "", zoom: "", frame: "" })),
+  trackDrag(down, timeChart.sweeper(down), () => go({ ...NO_RANGE, box: "" })),
 );
 
 /** @type {import("./main.js").View} */
-export const timelineView = { render: renderTimeline, key: timelineKey };
+export const timelineView = { render: renderTimeline, key: timelineKey, scroller: { element: byId("chart") } };
