@@ -29,7 +29,9 @@ static const Event *event_named(const Profile *profile, const char *name, Error 
         free(known);
         known = longer;
     }
-    refuse(error, "--event: the profile has no event \"%s\"; it has %s", name, known);
+    const char *option = option_that_records(name);
+    refuse(error, "--event: the profile has no event \"%s\"; it has %s%s%s", name, known,
+           option ? ". Record it with " : "", option ? option : "");
     free(known);
     return NULL;
 }
@@ -107,7 +109,10 @@ static bool mark_thread(Selection *selection, uint64_t number, Error *error) {
 
 static bool filter_costs(Selection *selection, const Filters *filters, Error *error) {
     const Profile *profile = selection->profile;
-    selection->costs = selection->event->costs;
+    const Event *event = selection->event;
+    selection->owns_costs = event->amounts.count;
+    Tallies whole = selection->costs =
+        selection->owns_costs ? priced_tallies(main_event(profile), event) : event->costs;
     selection->blocks.at = profile->blocks.at;
     selection->blocks.count = profile->blocks.count;
     selection->pieces.at = profile->pieces.at;
@@ -116,6 +121,8 @@ static bool filter_costs(Selection *selection, const Filters *filters, Error *er
     bool *focused = allocate(profile->functions.count, sizeof *focused);
     selection->filtered = mark_named(selection, "--focus", &filters->focus, focused, error);
     if (selection->filtered) keep_focused_costs(selection, filters->focus.count ? focused : NULL);
+    if (selection->filtered && selection->owns_costs) free_each(whole.tallies.at, whole.first.at);
+    selection->owns_costs |= selection->filtered;
     free(focused);
     return selection->filtered;
 }
@@ -167,7 +174,7 @@ const Selection *selection_new(const Profile *profile, const Filters *filters, E
 void selection_free(const Selection *selection) {
     Selection *owned = (Selection *)selection;
     if (!owned) return;
-    if (owned->filtered) free_each(owned->costs.tallies.at, owned->costs.first.at);
+    if (owned->owns_costs) free_each(owned->costs.tallies.at, owned->costs.first.at);
     if (owned->blocks.capacity) free_each(owned->blocks.at, owned->pieces.at);
     sentences_free(&owned->unmatched);
     free_each(owned->self, owned->inclusive, owned->counted, owned->own_files, owned->mine,

@@ -37,7 +37,8 @@ typedef struct {
 
     uint64_t thread;     /* as in Filters */
     bool hiding;         /* by --hide */
-    bool filtered;       /* by --focus or --thread; `costs` is then a copy */
+    bool filtered;       /* by --focus or --thread */
+    bool owns_costs;     /* they are not the event's own arrays */
     Sentences unmatched; /* on each --mine or --not-mine that matched no file, and so did nothing */
 } Selection;
 

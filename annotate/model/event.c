@@ -13,13 +13,39 @@ static const struct {
     {"us", MEASURES_TIME, duration},
 };
 
+#define COUNTED(event, words, needs)                                                               \
+    { event, .noun = (words), .after_total = (words), .option = (needs) }
+#define ESTIMATED(event, words)                                                                    \
+    {                                                                                              \
+        event, .noun = (words), .after_total = (words), .option = "--cycles=yes",                  \
+               .is_estimate = true                                                                 \
+    }
+
 static const struct {
-    const char *name, *alias, *noun, *after_total;
-    bool idle;
+    const char *name, *alias, *noun, *after_total, *option;
+    bool idle, is_estimate;
 } known_events[] = {
-    {"instructions", "Ir", "instructions", "instructions", false},
-    {"cpu", NULL, "CPU time", "of CPU time", false},
-    {"wait", NULL, "waiting", "of waiting", true},
+    {"instructions", .alias = "Ir", .noun = "instructions", .after_total = "instructions"},
+    {"cpu", .noun = "CPU time", .after_total = "of CPU time"},
+    {"wait", .noun = "waiting", .after_total = "of waiting", .idle = true},
+    COUNTED("Dr", "data reads", "--cache-sim=yes"),
+    COUNTED("Dw", "data writes", "--cache-sim=yes"),
+    COUNTED("I1mr", "I1 cache misses", "--cache-sim=yes"),
+    COUNTED("D1mr", "D1 read misses", "--cache-sim=yes"),
+    COUNTED("D1mw", "D1 write misses", "--cache-sim=yes"),
+    COUNTED("ILmr", "last-level instruction misses", "--cache-sim=yes"),
+    COUNTED("DLmr", "last-level read misses", "--cache-sim=yes"),
+    COUNTED("DLmw", "last-level write misses", "--cache-sim=yes"),
+    COUNTED("Bc", "conditional branches", "--branch-sim=yes"),
+    COUNTED("Bcm", "mispredicted conditional branches", "--branch-sim=yes"),
+    COUNTED("Bi", "indirect branches", "--branch-sim=yes"),
+    COUNTED("Bim", "mispredicted indirect branches", "--branch-sim=yes"),
+    ESTIMATED("cycles", "estimated cycles"),
+    ESTIMATED("memory-cycles", "estimated cycles waiting for memory"),
+    ESTIMATED("fetch-cycles", "estimated cycles waiting for code"),
+    ESTIMATED("branch-cycles", "estimated cycles lost to mispredictions"),
+    ESTIMATED("division-cycles", "estimated cycles in divisions"),
+    ESTIMATED("root-cycles", "estimated cycles in square roots"),
 };
 
 Event event_described(const char *name, const char *unit) {
@@ -35,6 +61,8 @@ Event event_described(const char *name, const char *unit) {
         event.noun = known_events[i].noun;
         event.after_total = known_events[i].after_total;
         event.idle = known_events[i].idle;
+        event.is_estimate = known_events[i].is_estimate;
+        event.option = known_events[i].option;
     }
     return event;
 }
@@ -48,4 +76,10 @@ static const char *usual_name(const char *name) {
 
 bool event_is_called(const Event *event, const char *name) {
     return strcasecmp(usual_name(event->name), usual_name(name)) == 0;
+}
+
+const char *option_that_records(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(known_events); i++)
+        if (strcasecmp(name, known_events[i].name) == 0) return known_events[i].option;
+    return NULL;
 }

@@ -4,7 +4,7 @@
 #ifndef FLAMEGRIND_MODEL_EVENT_H
 #define FLAMEGRIND_MODEL_EVENT_H
 
-#include "util/memory.h"
+#include "model/pricing.h"
 #include "util/number.h"
 
 typedef uint64_t Cost;
@@ -52,10 +52,15 @@ typedef struct {
     const char *noun;        /* "CPU time" */
     const char *after_total; /* "of CPU time" */
     bool idle;               /* it passes while the thread does not run */
+    bool is_estimate;        /* it comes from a model of a processor's timing */
+    const char *option;      /* of the tool, that records it; NULL if it needs none */
 
     Cost total;                    /* before any filter */
     uint64_t samples, cut_samples; /* in a sampled profile that counts them by event */
-    Tallies costs;
+    size_t parts;                  /* how many measure it */
+    Tallies costs;                 /* without what is priced, so take them from a Selection */
+    Ids amounts;             /* what each price costs in it; empty if none does. See pricing.h. */
+    Pricing pricing;         /* in the main event, whose tallies are the blocks' execution counts */
     ARRAY(LooseTally) loose; /* while reading: tallies that came out of stack order */
     ARRAY(StatedCall) stated_calls;
 } Event;
@@ -66,5 +71,11 @@ Event event_described(const char *name, const char *unit);
 
 /* Whether the name, in any case, is the event's or an alias of it, as Ir is of instructions. */
 bool event_is_called(const Event *event, const char *name);
+
+/* The tool's option that records the event with this name, or NULL if none is needed or known. */
+const char *option_that_records(const char *name);
+
+/* All of an event's costs, with the main event's pricing multiplied out. Free both arrays. */
+Tallies priced_tallies(const Event *counts, const Event *event);
 
 #endif

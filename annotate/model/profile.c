@@ -18,6 +18,8 @@ void profile_free(const Profile *finished) {
     array_each(event, &profile->events) {
         array_free(&event->costs.tallies);
         array_free(&event->costs.first);
+        array_free(&event->amounts);
+        pricing_free(&event->pricing);
         array_free(&event->loose);
         array_free(&event->stated_calls);
     }

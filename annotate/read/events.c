@@ -20,6 +20,7 @@ void part_events_finish(const PartEvents *events, Profile *profile, const Cursor
     for (size_t i = 0; i < events->count; i++) {
         Event *event = &profile->events.at[events->ids[i]];
         if (events->sums[i] > LIMIT_TOTAL - event->total) total_too_large(cursor);
+        event->parts++;
         event->total += events->sums[i];
         has_first |= events->ids[i] == 0;
     }

@@ -2,7 +2,7 @@
 #include "read/part.h"
 
 #include "model/build.h"
-#include "read/events.h"
+#include "read/prices.h"
 
 #include <inttypes.h>
 
@@ -19,6 +19,7 @@ typedef struct {
     Cursor *cursor;
     Part part;
     PartEvents events;
+    PartPrices prices;
     Ids objects, files, regions;
     Ids weights; /* of the part's blocks, packed for the inner loop */
     Ids depths;  /* of its contexts */
@@ -301,6 +302,23 @@ static void point_record(Reader *reader) {
         add_tally(&profile->events.at[reader->events.ids[event]], stack, (Tally){block, amount});
 }
 
+/* Prices */
+
+static void price_record(Reader *reader) {
+    read_price(&reader->prices);
+}
+
+static void block_prices_record(Reader *reader) {
+    const Listed *function = current_function(reader);
+    read_block_prices(&reader->prices, function->block_count
+                                           ? function->first_block + function->block_count - 1
+                                           : NONE);
+}
+
+static void mishaps_record(Reader *reader) {
+    read_mishaps(&reader->prices);
+}
+
 /* Timeline */
 
 /* A thread that was merged into another keeps its track, but has no `#:t` of its own. */
@@ -374,18 +392,34 @@ static const struct {
     const char *name;
     void (*read)(Reader *reader);
 } records[] = {
-    {"b", block_record},          {"k", folded_call_record},
-    {"x", point_record},          {"e", edge_record},
-    {"span", span_record},        {"g", gap_record},
-    {"f", function_record},       {"l", lines_record},
-    {"r", region_context_record}, {"t", thread_record},
-    {"period", period_record},    {"mark", mark_record},
-    {"blocked", blocked_record},  {"file", file_record},
-    {"object", object_record},    {"region", region_record},
-    {"note", note_record},        {"event", event_record},
-    {"sampled", sampled_record},  {"samples", samples_record},
-    {"time", time_record},        {"timeline", timeline_record},
-    {"wall", wall_record}, {"partial", partial_record}, {"origin", origin_record},
+    {"b", block_record},
+    {"k", folded_call_record},
+    {"p", block_prices_record},
+    {"m", mishaps_record},
+    {"price", price_record},
+    {"x", point_record},
+    {"e", edge_record},
+    {"span", span_record},
+    {"g", gap_record},
+    {"f", function_record},
+    {"l", lines_record},
+    {"r", region_context_record},
+    {"t", thread_record},
+    {"period", period_record},
+    {"mark", mark_record},
+    {"blocked", blocked_record},
+    {"file", file_record},
+    {"object", object_record},
+    {"region", region_record},
+    {"note", note_record},
+    {"event", event_record},
+    {"sampled", sampled_record},
+    {"samples", samples_record},
+    {"time", time_record},
+    {"timeline", timeline_record},
+    {"wall", wall_record},
+    {"partial", partial_record},
+    {"origin", origin_record},
     {"flamegrind", cut_short},
 };
 
@@ -441,6 +475,7 @@ static void read_records(void *data) {
                     "the costs sum to %" PRIu64 " but \"totals:\" says %" PRIu64
                     "; the file is damaged",
                     reader->events.sums[0], reader->stated_total);
+    part_prices_finish(&reader->prices);
     part_events_finish(&reader->events, reader->profile, cursor);
     array_push(&reader->profile->parts, reader->part);
 }
@@ -458,6 +493,7 @@ void read_part(Profile *profile, Cursor *cursor, Ids *codes) {
                      .first_stack = profile->stacks.count,
                      .first_block = profile->blocks.count,
                      .gap = NONE};
+    reader.prices = part_prices_new(profile, cursor, &reader.events);
     array_reserve(&reader.functions, 1);
     bool parsed = cursor_try(cursor, read_records, &reader);
     array_each(function, &reader.functions) {
@@ -467,5 +503,6 @@ void read_part(Profile *profile, Cursor *cursor, Ids *codes) {
     free_each(reader.objects.at, reader.files.at, reader.regions.at, reader.weights.at,
               reader.depths.at, reader.functions.at);
     map_free(&reader.tracks);
+    part_prices_free(&reader.prices);
     if (!parsed) cursor_give_up(cursor);
 }

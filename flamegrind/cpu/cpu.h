@@ -25,6 +25,8 @@ bool cpu_looks_like_call(Cursor code, uint64_t address, uint64_t *target);
 bool cpu_loads_stack_pointer(Cursor code);
 /* A string instruction that repeats. */
 bool cpu_repeats(Cursor code);
+/* Whether such an instruction copies or fills, which a processor does many turns at a time. */
+bool cpu_moves_in_bulk(Cursor code);
 
 /* A retpoline calls a label that replaces or drops the return address, then returns. */
 typedef enum Retpoline { RETPOLINE_NONE, RETPOLINE_JUMP, RETPOLINE_RETURN } Retpoline;

@@ -52,6 +52,8 @@ Address fault_uncount(Thread *thread, Address ip) {
     block_recount(thread, block, -1);
     if (done)
         block_recount(thread,
-                      block_find(function, block->offset, block->lengths, done, END_FAULT, 0), 1);
+                      block_find_priced(function, block->offset, block->lengths,
+                                        block_prices(block), done, END_FAULT, 0),
+                      1);
     return ip;
 }

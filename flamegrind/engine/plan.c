@@ -59,14 +59,18 @@ static BlockEnd find_end(const Run *run, const Function *last) {
 
 static void add_block(const Run *run, Plan *plan, unsigned first, unsigned end, BlockEnd how) {
     uint8_t lengths[LONGEST_BLOCK];
-    for (unsigned i = first; i < end; i++)
+    PriceId prices[LONGEST_BLOCK];
+    for (unsigned i = first; i < end; i++) {
         lengths[i - first] = (uint8_t)(step_end(run, i) - run->steps[i].address);
+        prices[i - first] = run->steps[i].price;
+    }
     Function *function = plan->steps[first].function;
     Address start = function_start(function);
     int64_t target = how == END_JUMP || how == END_BRANCH ? (int64_t)(run->target - start) : 0;
     size_t known = function->slots.count;
-    Block *block = plan->last_block = plan->steps[first].block = block_find(
-        function, (int64_t)(run->steps[first].address - start), lengths, end - first, how, target);
+    Block *block = plan->last_block = plan->steps[first].block =
+        block_find_priced(function, (int64_t)(run->steps[first].address - start), lengths, prices,
+                          end - first, how, target);
     if (function->slots.count == known) return;
     block->is_cut_short =
         end == run->count && how == END_FALL && run->flow != FLOW_SYSTEM && run->flow != FLOW_CALL;

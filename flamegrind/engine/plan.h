@@ -30,6 +30,7 @@ typedef enum Flow {
 typedef struct RunStep {
     Address address;
     bool may_leave; /* by a way of its own, besides the run's flow; it then ends a block */
+    PriceId price;  /* if code_is_priced */
 } RunStep;
 
 /* Instructions that follow each other in memory, all of it readable. */

@@ -2,6 +2,7 @@
 #include "tool/counting.h"
 
 #include "core/internals.h"
+#include "sim/machine.h"
 #include "tool/schedule.h"
 #include "track/timeline.h"
 
@@ -15,6 +16,7 @@ void counting_turn(bool on) {
     if (on == is_counting) return;
     threads_catch_up();
     is_counting = on;
+    simulation_empty_caches();
     retranslate_everything();
     for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
         seats[tid].signal_site = NULL;

@@ -5,6 +5,7 @@
 #include "config.h"
 #include "core/clock.h"
 #include "core/text.h"
+#include "sim/machine.h"
 #include "tool/children.h"
 #include "tool/destination.h"
 #include "tool/ending.h"
@@ -13,6 +14,7 @@
 #include "tool/options.h"
 #include "tool/recording.h"
 #include "tool/run.h"
+#include "tool/simulation.h"
 #include "tool/store.h"
 #include "tool/threads.h"
 #include "tool/triggers.h"
@@ -26,7 +28,8 @@ static struct {
     unsigned dumps;
     uint64_t combined_size; /* of the dumps so far, where they share a file */
     uint64_t wall, cpu;     /* when this stretch began */
-    uint64_t start_ticks, origin, instructions;
+    uint64_t start_ticks, origin;
+    Cost dumped;
     Int pid;
     bool is_forked, has_failed;
     NoteList notes;
@@ -36,7 +39,8 @@ static void begin_process(bool is_first_program) {
     run.path = is_first_program ? name_first_program() : name_later_program();
     run.pid = VG_(getpid)();
     run.dumps = 0;
-    run.combined_size = run.instructions = 0;
+    run.combined_size = 0;
+    run.dumped = (Cost){0};
     run.start_ticks = host_ticks();
     run.wall = run.origin = wall_microseconds();
     run.cpu = 0;
@@ -104,6 +108,7 @@ static Part prepare_part(const char *reason, const char *ending) {
     regions_catch_up();
     timeline_catch_up();
     dump_note("engine", engine_names[running_engine]);
+    if (simulation.has_caches) dump_note("caches", simulation_geometry());
     if (context_budget_was_reached) {
         char mebibytes[LONGEST_NUMBER];
         VG_(sprintf)(mebibytes, "%lu", (UWord)context_budget >> 20);
@@ -114,6 +119,7 @@ static Part prepare_part(const char *reason, const char *ending) {
                   .command = run.command,
                   .run = this_run.id,
                   .trigger = reason,
+                  .descriptions = simulation_descriptions(),
                   .pid = (uint32_t)VG_(getpid)(),
                   .number = run.dumps + 1,
                   .is_first = true,
@@ -139,7 +145,8 @@ static void choose_file(const Part *part, bool is_last) {
 /* Dumps and recordings were asked for, and the run is over when its first process exits. The rest
  * must wait. */
 static Written send(const Part *part, Occasion occasion, uint64_t kept) {
-    if (kept || occasion == ON_DUMP || recording_is_on() || (occasion == ON_EXIT && run_ends_here()))
+    if (kept || occasion == ON_DUMP || recording_is_on() ||
+        (occasion == ON_EXIT && run_ends_here()))
         return destination_write(run.latest_file, kept, part);
     bool is_prelude = occasion == ON_EXEC && run.is_forked && !run.dumps;
     return destination_defer(run.latest_file, is_prelude ? SPOOL_PRELUDE : SPOOL_PROFILE, part);
@@ -197,7 +204,7 @@ const char *dump_stretch(Thread *thread, const char *reason) {
     if (!write_files(prepare_part(reason, "running"), thread, ON_DUMP, &done)) return NULL;
     run.dumps++;
     run.combined_size = done.file_size;
-    run.instructions += done.total.of[EVENT_INSTRUCTIONS];
+    cost_add(&run.dumped, &done.total);
     dump_zero(thread);
     recording_notice_cut("dump");
     return run.latest_file;
@@ -249,7 +256,12 @@ void dump_at_exit(void) {
     if (run.has_failed && run_ends_here()) VG_(exit)(EXIT_CANNOT_WRITE);
     if (run.has_failed || VG_(clo_verbosity) == 0) return;
     warn_of_regions();
-    say_where(run.instructions + done.total.of[EVENT_INSTRUCTIONS]);
+    cost_add(&done.total, &run.dumped);
+    if (is_simulating()) {
+        say_callgrind_totals(&done.total, options.dialect);
+        VG_(umsg)("\n");
+    }
+    say_where(done.total.of[EVENT_INSTRUCTIONS]);
 }
 
 const char *dump_command(void) {

@@ -2,7 +2,9 @@
 #include "tool/options.h"
 
 #include "base/text.h"
+#include "sim/machine.h"
 #include "tool/run.h"
+#include "tool/simulation.h"
 #include "tool/triggers.h"
 #include "track/budget.h"
 #include "track/timeline.h"
@@ -26,8 +28,8 @@ typedef struct Refusal {
 } Refusal;
 
 static const Refusal refusals[] = {
-    {"Flamegrind counts instructions and simulates no cache or branch predictor; Callgrind does",
-     {"--cache-sim", "--branch-sim", "--cacheuse", "--simulate-", "--I1", "--D1", "--LL", "--L2"}},
+    {"Flamegrind simulates only what --cache-sim=yes does; for prefetching, see --cycles=yes",
+     {"--cacheuse", "--simulate-"}},
     {"Flamegrind always records whole stacks, and has fixed rules for recursion and stubs",
      {"--separate-callers", "--separate-recs", "--skip-plt", "--skip-direct-rec", "--pop-on-jump",
       "--fn-group", "--mangle-names", "--compress-mangled"}},
@@ -106,6 +108,14 @@ static bool parse_out_file(const char *argument, const char *name, bool is_for_c
     return true;
 }
 
+static bool parse_simulation(const char *argument) {
+    return parse_switch(argument, "--cache-sim", &simulation.has_caches) ||
+           parse_switch(argument, "--simulate-cache", &simulation.has_caches) ||
+           parse_switch(argument, "--branch-sim", &simulation.has_branches) ||
+           parse_switch(argument, "--cycles", &simulation.has_cycles) ||
+           simulation_parse_geometry(argument);
+}
+
 static bool parse_own(const char *argument) {
     Dialect *dialect = &options.dialect;
     bool collects;
@@ -118,7 +128,7 @@ static bool parse_own(const char *argument) {
     return parse_out_file(argument, "--flamegrind-out-file", false) ||
            parse_out_file(argument, "--callgrind-out-file", true) ||
            parse_mebibytes(argument, "--context-memory", &context_budget) ||
-           parse_engine(argument) ||
+           parse_engine(argument) || parse_simulation(argument) ||
            parse_mebibytes(argument, "--code-cache", &options.code_cache_size) ||
            parse_switch(argument, "--timeline", &options.has_timeline) ||
            parse_mebibytes(argument, "--timeline-memory", &timeline.budget) ||
@@ -150,6 +160,8 @@ Bool options_parse(const HChar *argument) {
 }
 
 void options_finish(void) {
+    simulation_start();
+    if (is_simulating()) options.engine = ENGINE_VEX;
     if (!writes_for_callgrind) return;
     options.dialect.has_own_events = false;
     if (!was_told_about_addresses) options.dialect.has_addresses = false;
@@ -163,10 +175,16 @@ void options_print_usage(void) {
      "    --engine=native|vex       run the program's own instructions, or VEX's\n"
      "                              slower translation of them [native]\n"
      "    --code-cache=<MiB>        the native engine's room for code [256]\n"
+     "    --cycles=no|yes           estimate cycles, from both simulations below [no]\n"
      "    --timeline=no|yes         record calls, regions and marks in order [no]\n"
      "    --timeline-memory=<MiB>   merge the shortest calls to stay within this [8]\n"
      "\n"
      "  as in Callgrind; <function> may hold * and ?:\n"
+     "    --cache-sim=no|yes        count accesses and cache misses, on VEX [no]\n"
+     "    --I1=<size>,<ways>,<line>  the instruction cache, in bytes [32768,8,64]\n"
+     "    --D1=<size>,<ways>,<line>  the data cache [32768,8,64]\n"
+     "    --LL=<size>,<ways>,<line>  the last-level cache [8388608,16,64]\n"
+     "    --branch-sim=no|yes       count branches and mispredictions, on VEX [no]\n"
      "    --instr-atstart=yes|no    count from the start, or wait to be told [yes]\n"
      "    --collect-atstart=yes|no  whether collection starts on [yes]\n"
      "    --toggle-collect=<function>  toggle collection while in it, and start off\n"
@@ -179,7 +197,7 @@ void options_print_usage(void) {
      "    --compress-strings=yes|no  number its repeated names [yes]\n"
      "    --compress-pos=yes|no     make its positions relative [yes]\n"
      "    --callgrind-out-file=<file>  name the profile, and write its body as\n"
-     "                              Callgrind would: Ir only, --dump-instr=no\n");
+     "                              Callgrind would: its events, --dump-instr=no\n");
 }
 
 void options_print_debug_usage(void) {

@@ -18,6 +18,7 @@ enum {
 
 FunctionList all_functions;
 uint32_t all_sites_count;
+bool code_is_priced;
 static Table sites, blocks;
 
 static uint8_t at_most(uint64_t number, uint8_t most) {
@@ -34,6 +35,11 @@ static Shape first_shape(uint64_t size) {
                    bits};
 }
 
+static uint32_t add_slot(Function *function, Slot slot) {
+    *LIST_ADD(function->slots) = slot;
+    return (uint32_t)function->slots.count - 1;
+}
+
 Function *function_new(struct Object *object, uint64_t address, uint64_t size, const char *symbol) {
     Function *function = arena_take(&permanent, sizeof *function);
     *LIST_ADD(all_functions) = function;
@@ -46,12 +52,8 @@ Function *function_new(struct Object *object, uint64_t address, uint64_t size, c
         .size = size,
         .symbol = symbol,
     };
+    if (code_is_priced) add_slot(function, (Slot){.kind = SLOT_LINK});
     return function;
-}
-
-static uint32_t add_slot(Function *function, Slot slot) {
-    *LIST_ADD(function->slots) = slot;
-    return (uint32_t)function->slots.count - 1;
 }
 
 Site *site_at(Function *function, int64_t offset) {
@@ -88,23 +90,39 @@ static bool has_lengths(const Block *block, const uint8_t *lengths, unsigned cou
     return true;
 }
 
+static bool has_prices(const Block *block, const PriceId *prices, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        if (block_prices(block)[i] != prices[i]) return false;
+    return true;
+}
+
 Block *block_find(Function *function, int64_t offset, const uint8_t *lengths, unsigned count,
                   BlockEnd end, int64_t target) {
+    static const PriceId free_of_cost[LONGEST_BLOCK];
+    return block_find_priced(function, offset, lengths, free_of_cost, count, end, target);
+}
+
+Block *block_find_priced(Function *function, int64_t offset, const uint8_t *lengths,
+                         const PriceId *prices, unsigned count, BlockEnd end, int64_t target) {
+    unsigned priced = code_is_priced ? count : 0;
     /* By content, as a program may generate any number of different blocks at one address. */
     uint64_t key = hash_mix(hash_mix((uint64_t)offset, (uint64_t)target), end);
     for (unsigned i = 0; i < count; i++) key = hash_mix(key, lengths[i]);
+    for (unsigned i = 0; i < priced; i++) key = hash_mix(key, prices[i]);
     for (Block *known; (known = table_get(&blocks, function->number, key)); key++)
         if (known->offset == offset && known->end == end && known->target == target &&
-            has_lengths(known, lengths, count))
+            has_lengths(known, lengths, count) && has_prices(known, prices, priced))
             return known;
 
-    Block *block = arena_take(&permanent, sizeof *block + count);
+    Block *block =
+        arena_take(&permanent, sizeof *block + count + priced * sizeof *prices + (priced != 0));
     *block = (Block){.offset = offset,
                      .target = target,
                      .edge_slot = NO_SLOT,
                      .end = (uint8_t)end,
                      .count = (uint8_t)count};
     for (unsigned i = 0; i < count; i++) block->lengths[i] = lengths[i];
+    for (unsigned i = 0; i < priced; i++) ((PriceId *)block_prices(block))[i] = prices[i];
     block->slot = add_slot(function, (Slot){block, NULL, SLOT_BLOCK, (uint8_t)count});
     table_put(&blocks, function->number, key, block);
     return block;

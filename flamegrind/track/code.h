@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/list.h"
 #include "base/table.h"
+#include "track/price.h"
 
 typedef struct Function Function;
 
@@ -33,8 +34,18 @@ typedef struct Block {
     bool edge_is_taken; /* which direction */
     bool is_cut_short;  /* the translator ended it, so blocks that overlap it may end elsewhere */
     uint8_t count;
-    uint8_t lengths[];
+    uint8_t lengths[]; /* and then, if code_is_priced, block_prices */
 } Block;
+
+/* Whether each instruction has a price, and each function's first slot leads to a context's
+ * mishaps. It is set before any function is known. */
+extern bool code_is_priced;
+enum { MISHAPS_SLOT = 0 };
+
+static inline const PriceId *block_prices(const Block *block) {
+    const uint8_t *end = block->lengths + block->count;
+    return (const PriceId *)(end + (uintptr_t)end % sizeof(PriceId));
+}
 
 /* A link is no count: it leads to a context, or as a memo to an edge. */
 typedef enum SlotKind { SLOT_BLOCK, SLOT_EDGE, SLOT_LINK } SlotKind;
@@ -94,6 +105,9 @@ void site_add_memo(Site *site);
 /* The block with this start, end, target and instruction lengths; made if it is new. */
 Block *block_find(Function *function, int64_t offset, const uint8_t *lengths, unsigned count,
                   BlockEnd end, int64_t target);
+/* The same with these prices too, which are read only if code_is_priced. */
+Block *block_find_priced(Function *function, int64_t offset, const uint8_t *lengths,
+                         const PriceId *prices, unsigned count, BlockEnd end, int64_t target);
 /* The slot that counts one direction of the block's closing branch. */
 uint32_t block_edge_slot(Function *function, Block *block, bool taken);
 bool block_is_in(const Block *block, const Function *function);

@@ -48,6 +48,7 @@ typedef struct Tree {
     struct Scope *outside, *running, *touched; /* see scope.h */
     bool has_grafted_costs;                    /* since it was zeroed */
     Table states;                              /* finds gaps, stand-ins and folded contexts again */
+    struct Mishaps *spare_mishaps[12];         /* by size: see mishaps.c */
     size_t bytes;                              /* its share of context_memory */
 } Tree;
 

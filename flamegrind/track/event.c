@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "track/event.h"
 
+#define CALLGRINDS(word)                                                                           \
+    { .name = (word), .unit = "count", .column = (word), .is_callgrinds = true }
+
 Event events[EVENT_COUNT] = {
     [EVENT_INSTRUCTIONS] = {.name = "instructions",
                             .unit = "instructions",
@@ -13,6 +16,29 @@ Event events[EVENT_COUNT] = {
                     .legend = "Blocked in system calls (us)",
                     .convert = host_microseconds,
                     .is_recorded = true},
+    [EVENT_READS] = CALLGRINDS("Dr"),
+    [EVENT_WRITES] = CALLGRINDS("Dw"),
+    [EVENT_FETCH_MISSES] = CALLGRINDS("I1mr"),
+    [EVENT_READ_MISSES] = CALLGRINDS("D1mr"),
+    [EVENT_WRITE_MISSES] = CALLGRINDS("D1mw"),
+    [EVENT_LAST_FETCH_MISSES] = CALLGRINDS("ILmr"),
+    [EVENT_LAST_READ_MISSES] = CALLGRINDS("DLmr"),
+    [EVENT_LAST_WRITE_MISSES] = CALLGRINDS("DLmw"),
+    [EVENT_CONDITIONALS] = CALLGRINDS("Bc"),
+    [EVENT_CONDITIONAL_MISSES] = CALLGRINDS("Bcm"),
+    [EVENT_COMPUTED] = CALLGRINDS("Bi"),
+    [EVENT_COMPUTED_MISSES] = CALLGRINDS("Bim"),
+    [EVENT_CYCLES] = {"cycles", "cycles", "Cycles", "Estimated cycles"},
+    [EVENT_MEMORY_CYCLES] = {"memory-cycles", "cycles", "MemoryCycles",
+                             "Estimated cycles waiting for memory"},
+    [EVENT_FETCH_CYCLES] = {"fetch-cycles", "cycles", "FetchCycles",
+                            "Estimated cycles waiting for code"},
+    [EVENT_BRANCH_CYCLES] = {"branch-cycles", "cycles", "BranchCycles",
+                             "Estimated cycles lost to mispredictions"},
+    [EVENT_DIVISION_CYCLES] = {"division-cycles", "cycles", "DivisionCycles",
+                               "Estimated cycles in divisions"},
+    [EVENT_ROOT_CYCLES] = {"root-cycles", "cycles", "RootCycles",
+                           "Estimated cycles in square roots"},
 };
 
 unsigned event_number(EventId event) {

@@ -1,12 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What a profile can count. A new event is one id and one row of `events`; whatever observes it
- * calls context_charge, and merging, zeroing and writing follow. */
+ * calls context_charge or gives it a price (price.h), and merging, zeroing and writing follow. */
 #ifndef FLAMEGRIND_EVENT_H
 #define FLAMEGRIND_EVENT_H
 
 #include "base/host.h"
 
-typedef enum EventId { EVENT_INSTRUCTIONS, EVENT_WAIT, EVENT_COUNT } EventId;
+typedef enum EventId {
+    EVENT_INSTRUCTIONS,
+    EVENT_WAIT,
+    /* The caches', the branches' and the cycles' each follow one another, in Callgrind's order. */
+    EVENT_READS,
+    EVENT_WRITES,
+    EVENT_FETCH_MISSES,
+    EVENT_READ_MISSES,
+    EVENT_WRITE_MISSES,
+    EVENT_LAST_FETCH_MISSES,
+    EVENT_LAST_READ_MISSES,
+    EVENT_LAST_WRITE_MISSES,
+    EVENT_CONDITIONALS,
+    EVENT_CONDITIONAL_MISSES,
+    EVENT_COMPUTED,
+    EVENT_COMPUTED_MISSES,
+    EVENT_CYCLES,
+    EVENT_MEMORY_CYCLES,
+    EVENT_FETCH_CYCLES,
+    EVENT_BRANCH_CYCLES,
+    EVENT_DIVISION_CYCLES,
+    EVENT_ROOT_CYCLES,
+    EVENT_COUNT
+} EventId;
 
 typedef struct Event {
     const char *name, *unit; /* in Flamegrind's records */

@@ -3,6 +3,7 @@
 
 #include "track/counters.h"
 #include "track/enter.h"
+#include "track/mishaps.h"
 #include "track/region_frame.h"
 
 static Context *twin_of(const Graft *graft, const Context *context) {
@@ -36,6 +37,10 @@ static void add_counters(Tree *into, Context *twin, Context *context) {
         Context *counting = context_for_counter(into, twin, it->slot);
         *counter_make(into, counting, it->slot) += *it->word;
         if (slot->site) context_link(into, counting, slot->site, *it->word);
+    }
+    EACH_MISHAP(word, context) {
+        Mishap mishap = mishap_in(*word);
+        if (mishap.count) mishaps_add(into, twin, mishap.offset, mishap.price, mishap.count);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "track/budget.h"
 #include "track/counters.h"
 #include "track/edge.h"
+#include "track/mishaps.h"
 #include "track/scope.h"
 
 static void zero_counters(Context *context) {
@@ -11,6 +12,7 @@ static void zero_counters(Context *context) {
     for (size_t i = 0; i < used.count; i++)
         if (context->function->slots.items[used.items[i].slot].kind != SLOT_LINK)
             *used.items[i].word = 0;
+    mishaps_zero(context);
 }
 
 static void zero_members(Tree *tree, MemberKind kind, size_t start, size_t end) {

@@ -4,14 +4,8 @@
 #ifndef FLAMEGRIND_EMIT_H
 #define FLAMEGRIND_EMIT_H
 
-#include "core/valgrind.h"
 #include "engine/plan.h"
-
-/* All IRExpr arguments here are atoms: constants or temporaries. */
-IRExpr *ir_word(uint64_t value);
-IRExpr *ir_get(IRSB *out, Int offset);
-IRExpr *ir_not(IRSB *out, IRExpr *condition);
-IRExpr *ir_add(IRSB *out, IRExpr *value, int64_t amount);
+#include "vex/ir.h"
 
 void emit_count(IRSB *out, const Function *function, uint32_t slot);
 void emit_clock(IRSB *out, unsigned instructions);

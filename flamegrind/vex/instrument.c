@@ -2,16 +2,18 @@
 #include "vex/instrument.h"
 
 #include "engine/faults.h"
+#include "sim/machine.h"
 #include "tool/counting.h"
 #include "tool/schedule.h"
 #include "vex/emit.h"
-#include "vex/survey.h"
+#include "vex/simulate.h"
 
 typedef struct Translation {
     const IRSB *in;
     IRSB *out;
     Survey survey;
     Plan plan;
+    Feed feed;
 } Translation;
 
 static void copy_exit(Translation *it, unsigned step, IRStmt *exit) {
@@ -83,10 +85,13 @@ static void copy_statements(Translation *it, Int first) {
     Int end = run->flow == FLOW_BRANCH ? it->survey.branch : it->in->stmts_used;
     for (Int i = first; i < end; i++) {
         IRStmt *statement = it->in->stmts[i];
+        if (is_simulating()) feed_statement(&it->feed, i);
         if (statement->tag == Ist_IMark && begun < run->count) {
             const PlannedStep *step = &it->plan.steps[begun++];
             addStmtToIRSB(it->out, statement);
             if (step->block) begin_block(it, step);
+            if (is_simulating())
+                feed_instruction(&it->feed, statement->Ist.IMark.addr, statement->Ist.IMark.len);
         } else if (begun && statement->tag == Ist_Exit) {
             copy_exit(it, begun - 1, statement);
         } else if (begun && is_division(statement)) {
@@ -110,10 +115,11 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in) {
     thread_synchronize(closure->tid);
     survey_superblock(in, &it.survey);
     if (!it.survey.run.count) return in;
-    plan_run(&it.survey.run, &it.plan);
-
     it.in = in;
     IRSB *out = it.out = deepCopyIRSBExceptStmts(in);
+    if (is_simulating()) feed_begin(&it.feed, in, out, &it.survey);
+    plan_run(&it.survey.run, &it.plan);
+
     /* Before the first instruction comes the check for changed code, which may leave at once. */
     Int first = 0;
     for (; in->stmts[first]->tag != Ist_IMark; first++)
@@ -122,6 +128,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in) {
     IRExpr *sp_before = it.plan.loads_sp ? ir_get(out, GUEST_SP) : NULL;
 
     copy_statements(&it, first);
+    if (is_simulating()) feed_end(&it.feed);
     if (it.plan.last_block->is_cut_short) emit_mark(out, &fault_marks.block, ir_word(0));
     if (it.plan.loads_sp) emit_sp_load(out, sp_before, ir_add(out, it.survey.sp, it.plan.sp_undo));
     if (it.survey.run.flow == FLOW_BRANCH)

@@ -15,6 +15,8 @@ typedef struct BodyWriter {
     Position last;
     bool has_last; /* a function's first position is given in full */
     InstructionList instructions;
+    PaymentList payments;
+    size_t next_payment;
 } BodyWriter;
 
 /* The name is asked for only if it is needed, as demangling is slow. */
@@ -132,15 +134,20 @@ static void write_calls(BodyWriter *writer, Position position, const CallTotals 
         put_char(writer->out, ' ');
         put_whole_position(writer, (Position){callee->address, entry.line});
         put_char(writer->out, '\n');
-        put_cost_line(writer, position, calls->inclusive);
+        put_cost_line(writer, position, cost_of(calls->inclusive));
     }
 }
 
 static void write_instruction(BodyWriter *writer, const Function *function,
                               const Instruction *instruction) {
     const SiteTotals *site = instruction->site;
-    Cost cost = site ? site->self : (Cost){0};
+    Cost cost = site ? cost_of(site->self) : (Cost){0};
     cost.of[EVENT_INSTRUCTIONS] += instruction->count;
+    for (; writer->next_payment < writer->payments.count; writer->next_payment++) {
+        const Payment *payment = &writer->payments.items[writer->next_payment];
+        if (payment->address != instruction->address) break;
+        cost_add_price(&cost, payment->price, payment->count);
+    }
     bool has_cost = cost.of[last_column(writer->dialect, &cost)] != 0;
     if (!has_cost && !(site && site->calls.callee)) return;
 
@@ -159,12 +166,14 @@ static bool has_anything_to_show(const BodyWriter *writer, const Function *funct
     for (size_t i = 0; i < writer->instructions.count; i++)
         if (writer->instructions.items[i].count) return true;
     const FunctionTotals *totals = tally_function(writer->tally, function);
-    return totals->sites || totals->siteless;
+    return totals->sites || totals->siteless || totals->mishaps;
 }
 
 static void write_function(BodyWriter *writer, const Function *function) {
     tally_instructions(writer->tally, function, &writer->instructions);
     if (!has_anything_to_show(writer, function)) return;
+    tally_payments(writer->tally, function, &writer->payments);
+    writer->next_payment = 0;
 
     LineRow entry = line_of(function, function->address);
     put_char(writer->out, '\n');
@@ -189,4 +198,5 @@ void write_callgrind_body(Output *out, Tally *tally, Dialect dialect) {
         write_function(&writer, &tally->shortened);
     put_char(out, '\n');
     LIST_RELEASE(writer.instructions);
+    LIST_RELEASE(writer.payments);
 }

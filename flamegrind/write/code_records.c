@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The records for objects, files, functions, lines and blocks. */
+/* The records for prices, objects, files, functions, lines and blocks. */
 #include "write/profile.h"
 
 enum { TRIPLES_PER_RECORD = 64 };
@@ -83,6 +83,10 @@ static void write_block(Output *out, const Block *block) {
     put_char(out, (char)block->end);
     if (block->end == END_JUMP || block->end == END_BRANCH) put_offset(out, block->target);
     put_char(out, '\n');
+    if (!code_is_priced) return;
+    put_text(out, "#:p");
+    for (unsigned i = 0; i < block->count; i++) put_field(out, block_prices(block)[i]);
+    put_char(out, '\n');
 }
 
 static void write_edge(Output *out, const Block *block) {
@@ -105,7 +109,20 @@ static void write_counters(Output *out, Tally *tally, const Function *function) 
     }
 }
 
+static void write_prices(Output *out) {
+    for (size_t i = 0; i < all_prices.count; i++) {
+        const Price *price = &all_prices.items[i];
+        put_text(out, "#:price");
+        for (unsigned j = 0; j < price->count; j++) {
+            put_field(out, event_number(price->events[j]));
+            put_field(out, price->amounts[j]);
+        }
+        put_char(out, '\n');
+    }
+}
+
 void write_code_records(Output *out, Tally *tally) {
+    write_prices(out);
     CodeWriter writer = {.out = out, .tally = tally};
     for (size_t i = 0; i < tally->functions.count; i++)
         function_will_run(tally->functions.items[i], 0, 1);

@@ -3,6 +3,7 @@
 #include "write/profile.h"
 
 #include "track/counters.h"
+#include "track/mishaps.h"
 #include "track/region.h"
 
 enum { PARENT_AHEAD = 6 };
@@ -35,6 +36,19 @@ static void put_site(Output *out, const Site *site) {
         put_char(out, '-');
 }
 
+static void write_mishaps(Output *out, const Context *context) {
+    const char *start = "\n#:m ";
+    EACH_MISHAP(word, context) {
+        Mishap mishap = mishap_in(*word);
+        if (!mishap.count) continue;
+        put_text(out, start);
+        put_signed(out, mishap.offset);
+        put_field(out, mishap.price);
+        put_field(out, mishap.count);
+        start = " ";
+    }
+}
+
 static void write_context(Output *out, const Tally *tally, Context *context, uint64_t up,
                           uint64_t calls) {
     put_char(out, '#');
@@ -52,6 +66,7 @@ static void write_context(Output *out, const Tally *tally, Context *context, uin
         static UsedSlots used;
         counters_list(context, &used);
         if (!context->is_muted) write_counts(out, totals->slots, &used);
+        if (!context->is_muted) write_mishaps(out, context);
     }
     put_char(out, '\n');
 }

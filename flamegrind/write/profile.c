@@ -45,6 +45,8 @@ static void write_header(Output *out, const Part *part, Cost total) {
     put_named(out, "cmd:", part->command);
     put_numbered(out, "part:", part->number);
     if (part->thread) put_numbered(out, "thread:", part->thread->number);
+    for (const char *const *line = part->descriptions; line && *line; line++)
+        put_named(out, "desc:", *line);
     put_named(out, "desc: Trigger:", part->trigger);
     put_text(out, part->dialect.has_addresses ? "positions: instr line\n" : "positions: line\n");
     write_columns(out, part->dialect);

@@ -24,6 +24,7 @@ static inline bool dialect_has_event(Dialect dialect, EventId event) {
 typedef struct Part {
     Dialect dialect;
     const char *creator, *command, *run, *trigger;
+    const char *const *descriptions; /* more `desc:` lines, then NULL; or NULL */
     uint32_t pid, number;
     bool is_first;        /* in its file */
     bool has_regions;     /* only one of a dump's files may, or they would count twice */

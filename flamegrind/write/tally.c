@@ -3,6 +3,7 @@
 
 #include "track/counters.h"
 #include "track/enter.h"
+#include "track/mishaps.h"
 #include "track/shorten.h"
 #include "track/timeline.h"
 
@@ -141,7 +142,7 @@ static void charge_to_caller(Summing *summing, const Context *stub, uint64_t ins
     uint64_t *charged = tally_function(summing->tally, stub->function)->charged;
     for (size_t i = 0; i < summing->used.count; i++)
         charged[summing->used.items[i].slot] += *summing->used.items[i].word;
-    site_totals(summing->tally, NULL, stub->site)->self.of[EVENT_INSTRUCTIONS] += instructions;
+    site_totals(summing->tally, NULL, stub->site)->self.instructions += instructions;
 }
 
 static void sum_context(Summing *summing, Context *context) {
@@ -189,19 +190,72 @@ static void sum_edges(Tally *tally, ThreadTotals *thread) {
     }
 }
 
+static Cost *made(Tally *tally, Cost **cost) {
+    if (*cost) return *cost;
+    if (!tally->spare_costs.count) return *cost = arena_take(&tally->arena, sizeof **cost);
+    *cost = tally->spare_costs.items[--tally->spare_costs.count];
+    **cost = (Cost){0};
+    return *cost;
+}
+
 static void add_charge(Tally *tally, ThreadTotals *thread, const Charge *charge) {
     EventId event = charge->event;
     uint64_t amount = event_in_unit(event, charge->amount);
     if (!amount) return;
-    site_totals(tally, charge->site->function, charge->site)->self.of[event] += amount;
-    tally->total.of[event] += amount;
-    for (const Context *context = charge->context; context; context = context->parent) {
-        ContextTotals *totals = &thread->contexts[context->index];
-        if (!totals->has_charges)
-            table_put(&tally->charges, (uintptr_t)context, 0,
-                      arena_take(&tally->arena, sizeof(Cost)));
-        totals->has_charges = totals->is_kept = true;
-        ((Cost *)table_get(&tally->charges, (uintptr_t)context, 0))->of[event] += amount;
+    const Context *context = charge->context;
+    const Site *site =
+        context->function && is_charged_to_caller(context) ? context->site : charge->site;
+    made(tally, &site_totals(tally, site->function, site)->self.others)->of[event] += amount;
+    made(tally, &thread->others[context->index])->of[event] += amount;
+}
+
+static void add_mishap(Tally *tally, const Function *function, Mishap mishap) {
+    uint64_t key = (uint64_t)mishap.offset << 16 | mishap.price;
+    MishapTotals *totals = table_get(&tally->mishaps, function->number, key);
+    if (!totals) {
+        FunctionTotals *owner = tally_function(tally, function);
+        totals = arena_take(&tally->arena, sizeof *totals);
+        *totals = (MishapTotals){{function->address + (uint64_t)mishap.offset, 0, mishap.price},
+                                 owner->mishaps};
+        table_put(&tally->mishaps, function->number, key, owner->mishaps = totals);
+    }
+    totals->payment.count += mishap.count;
+}
+
+/* Multiplies out the prices of a context's blocks and mishaps. */
+static void add_prices(Tally *tally, ThreadTotals *thread, Context *context) {
+    static UsedSlots used;
+    if (!context->function || context->is_muted) return;
+    bool is_callers = is_charged_to_caller(context), has_any = false;
+    Cost self = {0};
+    counters_list(context, &used);
+    for (const UsedSlot *it = used.items; it < used.items + used.count; it++) {
+        const Slot *slot = &context->function->slots.items[it->slot];
+        if (slot->kind != SLOT_BLOCK) continue;
+        for (unsigned i = 0; i < slot->instructions; i++)
+            cost_add_price(&self, block_prices(slot->block)[i], *it->word);
+        has_any = true;
+    }
+    EACH_MISHAP(word, context) {
+        Mishap mishap = mishap_in(*word);
+        if (!mishap.count) continue;
+        cost_add_price(&self, mishap.price, mishap.count);
+        if (!is_callers) add_mishap(tally, context->function, mishap);
+        has_any = true;
+    }
+    if (!has_any) return;
+    cost_add(made(tally, &thread->others[context->index]), &self);
+    if (is_callers)
+        cost_add(made(tally, &site_totals(tally, NULL, context->site)->self.others), &self);
+}
+
+/* Hands a finished context's other events to its parent. */
+static void pass_up(Tally *tally, Cost *cost, Cost **parent) {
+    if (*parent) {
+        cost_add(*parent, cost);
+        *LIST_ADD(tally->spare_costs) = cost;
+    } else {
+        *parent = cost;
     }
 }
 
@@ -239,7 +293,8 @@ static void keep_timeline_contexts(ThreadTotals *thread) {
 }
 
 /* Adds a context to the call record that leads to it in the callgrind body. */
-static void add_to_call(Tally *tally, const Context *context, const ContextTotals *totals) {
+static void add_to_call(Tally *tally, const Context *context, const ContextTotals *totals,
+                        const Cost *others) {
     Function *callee = context->how == HOW_GAP ? &tally->shortened : context->function;
     if (!callee) return;
     tally_function(tally, callee)->label.number = 1;
@@ -251,9 +306,8 @@ static void add_to_call(Tally *tally, const Context *context, const ContextTotal
     CallTotals *calls = call_totals(tally, caller, context->site, callee);
     calls->count += totals->calls;
     if (!has_cost) return;
-    calls->inclusive.of[EVENT_INSTRUCTIONS] += totals->inclusive;
-    if (totals->has_charges)
-        cost_add(&calls->inclusive, table_get(&tally->charges, (uintptr_t)context, 0));
+    calls->inclusive.instructions += totals->inclusive;
+    if (others) cost_add(made(tally, &calls->inclusive.others), others);
 }
 
 static void fetch_behind(const Tally *tally, const ThreadTotals *thread, size_t index) {
@@ -277,14 +331,18 @@ static void sum_inclusive_costs(Tally *tally, ThreadTotals *thread) {
     for (size_t i = tree->contexts.count - 1; i > 0; i--) {
         fetch_behind(tally, thread, i);
         ContextTotals *totals = &thread->contexts[i];
-        totals->is_kept |= totals->inclusive != 0;
+        if (code_is_priced) add_prices(tally, thread, tree->contexts.items[i]);
+        Cost *others = thread->others[i];
+        totals->is_kept |= totals->inclusive || others;
         if (!totals->is_kept) continue;
         const Context *context = tree->contexts.items[i];
         ContextTotals *parent = &thread->contexts[context->parent->index];
         parent->inclusive += totals->inclusive;
         parent->is_kept = true;
-        add_to_call(tally, context, totals);
+        add_to_call(tally, context, totals, others);
+        if (others) pass_up(tally, others, &thread->others[context->parent->index]);
     }
+    if (thread->others[0]) cost_add(&tally->total, thread->others[0]);
     tally->total.of[EVENT_INSTRUCTIONS] += thread->contexts[0].inclusive;
 }
 
@@ -298,10 +356,13 @@ void tally_build(Tally *tally, const Thread *only) {
         if (only && thread != only) continue;
         ThreadTotals *totals = LIST_ADD(tally->threads);
         size_t size = thread->tree->contexts.count * sizeof *totals->contexts;
-        *totals = (ThreadTotals){thread, arena_take(&tally->arena, size), {0}};
+        size_t others_size = thread->tree->contexts.count * sizeof(Cost *);
+        *totals = (ThreadTotals){
+            thread, arena_take(&tally->arena, size), {0}, host_allocate(others_size)};
         sum_self_costs(tally, totals);
         keep_timeline_contexts(totals);
         sum_inclusive_costs(tally, totals);
+        host_release(totals->others, others_size);
     }
     for (size_t i = 0; i < all_functions.count; i++) {
         Function *function = all_functions.items[i];
@@ -321,7 +382,8 @@ void tally_release(Tally *tally) {
     table_release(&tally->calls);
     table_release(&tally->labels);
     table_release(&tally->diverted);
-    table_release(&tally->charges);
+    table_release(&tally->mishaps);
+    LIST_RELEASE(tally->spare_costs);
     arena_release(&tally->arena);
 }
 
@@ -374,6 +436,8 @@ void tally_instructions(const Tally *tally, const Function *function, Instructio
     }
     for (const SiteTotals *site = totals->sites; site; site = site->next)
         *LIST_ADD(*list) = (Instruction){function->address + (uint64_t)site->site->offset, 0, site};
+    for (const MishapTotals *it = totals->mishaps; it; it = it->next)
+        *LIST_ADD(*list) = (Instruction){.address = it->payment.address};
     LIST_SORT(*list);
 
     size_t kept = 0;
@@ -387,4 +451,21 @@ void tally_instructions(const Tally *tally, const Function *function, Instructio
         if (next.site) list->items[kept - 1].site = next.site;
     }
     list->count = kept;
+}
+
+void tally_payments(const Tally *tally, const Function *function, PaymentList *list) {
+    const FunctionTotals *totals = tally_function(tally, function);
+    list->count = 0;
+    for (size_t i = 0; code_is_priced && totals->slots && i < function->slots.count; i++) {
+        const Block *block = function->slots.items[i].block;
+        if (function->slots.items[i].kind != SLOT_BLOCK || !totals->slots[i].count) continue;
+        uint64_t count = totals->slots[i].count - (totals->charged ? totals->charged[i] : 0);
+        uint64_t address = function->address + (uint64_t)block->offset;
+        for (unsigned j = 0; j < block->count; address += block->lengths[j++])
+            if (block_prices(block)[j])
+                *LIST_ADD(*list) = (Payment){address, count, block_prices(block)[j]};
+    }
+    for (const MishapTotals *it = totals->mishaps; it; it = it->next)
+        *LIST_ADD(*list) = it->payment;
+    LIST_SORT(*list);
 }

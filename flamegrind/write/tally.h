@@ -12,16 +12,28 @@ typedef struct Label {
     bool is_named;   /* in the callgrind body, so far */
 } Label;
 
+/* A Cost is large, and most runs charge few places in anything but instructions. */
+typedef struct Amounts {
+    uint64_t instructions;
+    Cost *others; /* or NULL */
+} Amounts;
+
+static inline Cost cost_of(Amounts amounts) {
+    Cost cost = amounts.others ? *amounts.others : (Cost){0};
+    cost.of[EVENT_INSTRUCTIONS] = amounts.instructions;
+    return cost;
+}
+
 typedef struct CallTotals {
     struct CallTotals *next;
     const Function *callee;
     uint64_t count;
-    Cost inclusive; /* of the calls made while the callee was not yet on the stack */
+    Amounts inclusive; /* of the calls made while the callee was not yet on the stack */
 } CallTotals;
 
 typedef struct SiteTotals {
     CallTotals calls; /* the first; its callee is NULL if there are none */
-    Cost self;        /* its stubs' instructions, and its charges */
+    Amounts self;     /* its stubs' instructions, and its charges */
     struct SiteTotals *next;
     const Site *site; /* NULL for a function's calls from nowhere known */
 } SiteTotals;
@@ -38,7 +50,19 @@ typedef struct SlotTotals {
     bool is_link;
 } SlotTotals;
 
+/* How often one instruction paid one price. */
+typedef struct Payment {
+    uint64_t address, count;
+    PriceId price;
+} Payment;
+
+typedef struct MishapTotals {
+    Payment payment;
+    struct MishapTotals *next;
+} MishapTotals;
+
 typedef struct FunctionTotals {
+    MishapTotals *mishaps; /* without what a stub's callers took */
     SlotTotals *slots;
     uint64_t *charged; /* in a stub, the part of each count that its callers took; or NULL */
     SiteTotals *sites, *siteless;
@@ -47,8 +71,8 @@ typedef struct FunctionTotals {
 
 /* There may be millions of these. */
 typedef struct ContextTotals {
-    uint64_t calls : 62; /* from its parent */
-    bool is_kept : 1, has_charges : 1;
+    uint64_t calls : 63; /* from its parent */
+    bool is_kept : 1;
     union {
         uint64_t inclusive; /* while summing: instructions */
         uint64_t number;    /* then: in the file */
@@ -66,12 +90,15 @@ typedef struct ThreadTotals {
     const Thread *thread;
     ContextTotals *contexts; /* by index */
     LIST(FoldedCalls) folded;
+    /* While summing, by index: the inclusive cost so far in the other events, or NULL. */
+    Cost **others;
 } ThreadTotals;
 
 typedef struct Tally {
     Arena arena;
     Table calls, labels;
-    Table charges;       /* the inclusive Cost of each context that has any */
+    Table mishaps; /* MishapTotals, by function, offset and price */
+    LIST(Cost *) spare_costs;
     Table diverted;      /* by context and site, the diversions that folded calls must give up */
     SiteTotals *by_site; /* by its number */
     FunctionTotals *by_function; /* by its number; the first is `shortened`'s */
@@ -110,5 +137,9 @@ typedef struct Instruction {
 typedef LIST(Instruction) InstructionList;
 /* Replaces the list with the function's instructions, in order. */
 void tally_instructions(const Tally *tally, const Function *function, InstructionList *list);
+
+typedef LIST(Payment) PaymentList;
+/* Replaces the list with what those instructions paid, in their order. */
+void tally_payments(const Tally *tally, const Function *function, PaymentList *list);
 
 #endif

@@ -215,7 +215,7 @@ class Names(ProcessCase):
 class Settings(ProcessCase):
     MEMCHECK = (
         "--tool=memcheck --leak-check=full --track-origins=yes --gen-suppressions=all --xml=yes "
-        "--xml-file=log.xml --suppressions=absent --error-exitcode=9 --cache-sim=yes"
+        "--xml-file=log.xml --suppressions=absent --error-exitcode=9 --cacheuse=yes"
     )
 
     def test_other_tools_options_are_ignored_and_ours_apply(self):
@@ -231,7 +231,7 @@ class Settings(ProcessCase):
                 (self.dir / name).unlink()
 
     def test_a_bad_option_gives_2(self):
-        for option in "--timeline=1", "--leak-check=full", "--cache-sim=yes", "--vgdb=maybe":
+        for option in "--timeline=1", "--leak-check=full", "--cacheuse=yes", "--vgdb=maybe":
             done = self.launch(option, "./actor", "say", "ran", status=2)
             self.assertEqual(done.stdout, "")
             self.assertIn(option, done.stderr)

@@ -187,7 +187,7 @@ class LikeCallgrind(ToolCase):
         self.assertEqual((profile.total, profile.notes), (0, [("unmatched-pattern", "midle")]))
 
     def test_other_options_are_refused(self):
-        for option in ("--cache-sim=yes", "--separate-callers=3", "--fn-skip=f", "--D1=1,2,3"):
+        for option in ("--cacheuse=yes", "--separate-callers=3", "--fn-skip=f"):
             refusal = self.valgrind(option, "true", status=1).stderr
             self.assertRegex(refusal, f"{option}\n.*Leave this Callgrind option out: Flamegrind")
 

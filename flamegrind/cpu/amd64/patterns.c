@@ -97,6 +97,12 @@ bool cpu_repeats(Cursor code) {
     return it.repeats && it.opcode >= 0xa4 && it.opcode <= 0xaf;
 }
 
+bool cpu_moves_in_bulk(Cursor code) {
+    enum { MOVS = 0xa4, STOS = 0xaa };
+    unsigned opcode = decode(code).opcode & ~1u;
+    return opcode == MOVS || opcode == STOS;
+}
+
 Retpoline cpu_retpoline_label(Cursor code) {
     if (has_bytes(code, 0xc30824648d48, 6)) return RETPOLINE_RETURN; /* lea 8(%rsp),%rsp; ret */
     if (cursor_left(code) < 5) return RETPOLINE_NONE;
