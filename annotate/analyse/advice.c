@@ -3,6 +3,8 @@
 
 #include "analyse/match.h"
 #include "analyse/processes.h"
+#include "analyse/repeats.h"
+#include "analyse/spinning.h"
 #include "analyse/waiting.h"
 #include "model/demangle.h"
 #include "util/text.h"
@@ -303,6 +305,8 @@ Sentences find_advice(const Selection *selection, Names *names, Sources *sources
     bool is_wrapper = advise_on_children(&adviser);
     advise_on_notes(&adviser);
     if (!advise_on_sanitizer(&adviser)) advise_on_objects(&adviser, is_wrapper);
+    advise_on_spinning(selection, names, &adviser.advice);
+    advise_on_repeats(selection, names, &adviser.advice);
     if (!is_wrapper) advise_on_waiting(selection, names, &adviser.advice);
     advise_on_sources(&adviser, sources);
     free(adviser.object_costs);

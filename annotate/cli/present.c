@@ -8,6 +8,7 @@
 #include "report/warnings.h"
 #include "util/output.h"
 #include "util/path.h"
+#include "views/diff/benchmarks.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -68,15 +69,27 @@ static void refuse_self_comparison(const Report *report) {
     }
 }
 
-static int judge(const Comparison *comparison, const Options *options) {
-    Verdict verdict = gate_verdict(comparison);
-    if (verdict == VERDICT_PASSED) return 0;
-    /* A log must show the reason even if the report goes elsewhere. */
-    if (options->report.output || options->report.markdown || !(options->view->flags & VIEW_TEXT)) {
-        char *sentence = gate_sentence(comparison);
+/* A log must show the reason even if the report goes elsewhere. Frees the sentence. */
+static void log_verdict(const Options *options, char *sentence) {
+    const ReportOptions *report = &options->report;
+    if (report->output || report->markdown || report->json || !(options->view->flags & VIEW_TEXT))
         warning("%s", sentence);
-        free(sentence);
-    }
+    free(sentence);
+}
+
+/* Frees the benchmarks. */
+static int judge_benchmarks(Benchmarks benchmarks, const Options *options) {
+    Verdict verdict = benchmarks_verdict(&benchmarks);
+    if (verdict != VERDICT_PASSED) log_verdict(options, benchmarks_sentence(&benchmarks));
+    benchmarks_free(&benchmarks);
+    return (int)verdict;
+}
+
+static int judge(const Comparison *comparison, const Options *options) {
+    if (options->view->compare == compare_regions)
+        return judge_benchmarks(benchmarks_of_regions(comparison), options);
+    Verdict verdict = gate_verdict(comparison);
+    if (verdict != VERDICT_PASSED) log_verdict(options, gate_sentence(comparison));
     return (int)verdict;
 }
 
@@ -129,4 +142,49 @@ int present(const Profile *profile, const Options *options, FILE *text_out) {
     if (options->open && !open_picture(path) && !status) status = EXIT_BAD_INPUT;
     free(chosen);
     return status;
+}
+
+static bool is_directory(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool compares_directories(const Options *options) {
+    return options->report.diff.count && is_directory(options->report.diff.at[0]);
+}
+
+static void check_directories(const char *directory, const Options *options) {
+    const char *base = options->report.diff.at[0];
+    ComparisonView *view = options->view->compare;
+    if (options->report.diff.count > 1 || !directory || !is_directory(directory))
+        fail("%s is a directory, so name one other to compare it with: --diff=%s NEW_DIRECTORY", base,
+             base);
+    char *old = realpath(base, NULL), *new = realpath(directory, NULL);
+    if (old && new && strcmp(old, new) == 0)
+        fail("%s would be compared with itself; record the new runs in another directory", base);
+    free_each(old, new);
+    if ((view != compare_summary && view != compare_regions && view != compare_json) || options->open)
+        fail("directories give one table, as text, --markdown or --json; for --%s, name one profile "
+             "of each",
+             options->open ? "open" : options->view->name);
+}
+
+int present_directories(const char *directory, const Options *options, FILE *text_out) {
+    check_directories(directory, options);
+    Options chosen = *options;
+    chosen.report.json |= options->view->compare == compare_json;
+    const char *directories[SIDES] = {options->report.diff.at[0], directory};
+    Error error;
+    Report model = report_blank(&chosen.report, text_out, &error);
+    Benchmarks benchmarks;
+    if (!benchmarks_of_directories(&model, directories, options->view->compare == compare_regions,
+                                   &benchmarks))
+        fail("%s", error.text);
+    Output output = output_open(options->report.output);
+    model = report_blank(&chosen.report, options->report.output ? output.file : text_out, &error);
+    char *title = format_string("%s → %s", directories[BEFORE], directory);
+    print_benchmarks(&model, &benchmarks, title);
+    free(title);
+    output_close(&output);
+    return judge_benchmarks(benchmarks, &chosen);
 }

@@ -19,4 +19,10 @@ Report *report_or_fail(const Profile *profile, const Options *options, FILE *out
  * status. */
 int present(const Profile *profile, const Options *options, FILE *text_out);
 
+/* Whether --diff names a directory, whose runs are benchmarks. */
+bool compares_directories(const Options *options);
+
+/* The same as present(), for the table of the runs in `directory` beside those of the base. */
+int present_directories(const char *directory, const Options *options, FILE *text_out);
+
 #endif

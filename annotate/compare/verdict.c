@@ -3,6 +3,7 @@
 
 #include "compare/changes.h"
 #include "compare/comparable.h"
+#include "compare/repeat_changes.h"
 #include "report/warnings.h"
 #include "util/text.h"
 
@@ -15,19 +16,27 @@ static const char *sign_of(const Cost cost[SIDES]) {
     return cost[AFTER] > cost[BEFORE] ? "+" : "-";
 }
 
-Numeral signed_cost(const Comparison *comparison, const Cost cost[SIDES]) {
-    Numeral result, size = report_cost(comparison->side[AFTER], change_size(cost));
+Numeral signed_amount(Numeral (*print)(Cost), const Cost cost[SIDES]) {
+    Numeral result, size = print(change_size(cost));
     snprintf(result.text, sizeof result.text, "%s%.38s", sign_of(cost), size.text);
     return result;
 }
 
-Numeral signed_share(const Comparison *comparison, const Cost cost[SIDES]) {
+Numeral signed_percentage(const Cost cost[SIDES], Cost whole) {
     Numeral result = {"new"};
-    if (change_size(cost) && !comparison->total[BEFORE]) return result;
-    double percent = percent_of(change_size(cost), comparison->total[BEFORE]);
+    if (change_size(cost) && !whole) return result;
+    double percent = percent_of(change_size(cost), whole);
     int decimals = percent > 0 && percent < 1 ? 1 - (int)floor(log10(percent)) : 1;
     snprintf(result.text, sizeof result.text, "%s%.*f%%", sign_of(cost), decimals, percent);
     return result;
+}
+
+Numeral signed_cost(const Comparison *comparison, const Cost cost[SIDES]) {
+    return signed_amount(comparison->side[AFTER]->selection->event->print, cost);
+}
+
+Numeral signed_share(const Comparison *comparison, const Cost cost[SIDES]) {
+    return signed_percentage(cost, comparison->total[BEFORE]);
 }
 
 bool grew_above(const Cost cost[SIDES], double limit) {
@@ -78,28 +87,31 @@ static void name_functions(const Comparison *comparison, FILE *out) {
     array_free(&functions);
 }
 
+char *what_grew(const Comparison *comparison) {
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (!out) fail("out of memory");
+    if (!name_lines(comparison, out)) name_functions(comparison, out);
+    fclose(out);
+    return text;
+}
+
 char *gate_sentence(const Comparison *comparison) {
     const Report *report = comparison->side[AFTER];
     bool failed = grew_above(comparison->total, report->options->fail_above);
-    char *reason = why_incomparable(comparison), *sentence;
-    if (reason) {
-        sentence = format_string("NOT COMPARABLE: %s", reason);
-        free(reason);
-        return sentence;
-    }
-    size_t length;
-    FILE *out = open_memstream(&sentence, &length);
-    if (!out) fail("out of memory");
-    fprintf(out, "%s: %s%s changed by %s, %s the limit of +%g%%.", failed ? "FAILED" : "Passed",
-            report->selection->event->name, report->options->filters.focus.count ? " in focus" : "",
-            signed_share(comparison, comparison->total).text, failed ? "above" : "within",
-            report->options->fail_above);
-    if (failed) {
-        fputs(" Grew most: ", out);
-        if (!name_lines(comparison, out)) name_functions(comparison, out);
-        fputc('.', out);
-    }
-    fclose(out);
+    char *reason = why_incomparable(comparison),
+         *culprits = failed && !reason ? what_grew(comparison) : NULL;
+    char *sentence =
+        reason ? format_string("NOT COMPARABLE: %s", reason)
+               : format_string("%s: %s%s changed by %s, %s the limit of +%g%%.%s%s%s",
+                               failed ? "FAILED" : "Passed", report->selection->event->name,
+                               report->options->filters.focus.count ? " in focus" : "",
+                               signed_share(comparison, comparison->total).text,
+                               failed ? "above" : "within", report->options->fail_above,
+                               failed ? " Grew most: " : "", failed ? culprits : "",
+                               failed ? "." : "");
+    free_each(reason, culprits);
     return sentence;
 }
 
@@ -145,6 +157,7 @@ Sentences comparison_warnings(const Comparison *comparison) {
                          labels[side], base_name(object->path));
     }
     add_advice(comparison, &warnings);
+    warn_of_repeats(comparison, &warnings);
     char *reason = why_incomparable(comparison);
     if (reason && comparison->side[AFTER]->options->fail_above < 0)
         add_sentence(&warnings, "Not comparable: %s", reason);

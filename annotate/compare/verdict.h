@@ -20,6 +20,9 @@ bool grew_above(const Cost cost[SIDES], double limit);
 /* The gate's sentence, naming what grew if it failed. The caller frees it. */
 char *gate_sentence(const Comparison *comparison);
 
+/* The lines, or else the functions, that grew most, with their growth. The caller frees it. */
+char *what_grew(const Comparison *comparison);
+
 /* Both profiles' caveats and advice, and reasons why they may not be alike. Every view of a
  * comparison gives them. Free them with sentences_free(). */
 Sentences comparison_warnings(const Comparison *comparison);
@@ -29,5 +32,9 @@ Numeral signed_cost(const Comparison *comparison, const Cost cost[SIDES]);
 
 /* The change as a share of the total before: +12.3%, or +0.004%. */
 Numeral signed_share(const Comparison *comparison, const Cost cost[SIDES]);
+
+/* The same two, in any unit and of any whole. */
+Numeral signed_amount(Numeral (*print)(Cost), const Cost cost[SIDES]);
+Numeral signed_percentage(const Cost cost[SIDES], Cost whole);
 
 #endif

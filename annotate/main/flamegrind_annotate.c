@@ -33,6 +33,11 @@ int main(int argc, char **argv) {
     static Options options;
     static const Profile *profile; /* never freed: exiting is quicker */
     options = options_parse(COMMAND_ANNOTATE, argc, argv);
+    if (compares_directories(&options)) {
+        check_destination(&options, &options.operands);
+        const char *directory = options.operands.count == 1 ? options.operands.at[0] : NULL;
+        return present_directories(directory, &options, stdout);
+    }
     options.report.implied_profiles = !options.operands.count;
     if (options.report.implied_profiles) {
         array_free(&options.operands);

@@ -78,6 +78,7 @@ typedef struct {
     Id first_piece, piece_count;
     uint32_t weight;
     char end;
+    bool spins; /* it runs once in each turn of a wait for another thread */
 } Block;
 
 typedef enum {

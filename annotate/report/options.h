@@ -22,6 +22,7 @@ typedef struct {
 
     Strings diff; /* the base's profiles, summed */
     double fail_above;
+    bool json; /* a table of benchmarks is written as JSON */
 
     bool implied_profiles; /* flamegrind_annotate would find the profiles without being told */
 } ReportOptions;

@@ -39,12 +39,16 @@ Report *report_like(const Report *model, const Profile *profile, const Filters *
     return report;
 }
 
-Report *report_new(const Profile *profile, const ReportOptions *options, FILE *out, Error *error) {
-    Report model = {.options = options,
+Report report_blank(const ReportOptions *options, FILE *out, Error *error) {
+    return (Report){.options = options,
                     .out = out,
                     .width = width_for(out, options),
                     .color = color_for(out, options->color),
                     .error = error};
+}
+
+Report *report_new(const Profile *profile, const ReportOptions *options, FILE *out, Error *error) {
+    Report model = report_blank(options, out, error);
     return report_like(&model, profile, &options->filters);
 }
 

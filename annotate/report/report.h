@@ -26,6 +26,9 @@ typedef struct {
  * filter matches nothing. All the arguments must outlive the report. */
 Report *report_new(const Profile *profile, const ReportOptions *options, FILE *out, Error *error);
 
+/* One with no profile, which can only be written to, or be a model. It needs no freeing. */
+Report report_blank(const ReportOptions *options, FILE *out, Error *error);
+
 /* A report of another profile or other filters, written like `model`; or NULL, with its error. */
 Report *report_like(const Report *model, const Profile *profile, const Filters *filters);
 

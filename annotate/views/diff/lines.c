@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "compare/repeat_changes.h"
 #include "views/diff/parts.h"
 #include "views/view.h"
 
@@ -51,7 +52,16 @@ void print_line_changes(const Comparison *comparison, size_t usual_rows) {
         /* On a narrow screen the source goes under its row. */
         bool room = report->width >= 140 || report->options->markdown;
         Table *table = table_new(report, columns, COUNT_OF(columns) - !room);
-        for (size_t i = 0; i < shown; i++) add_line(table, room, comparison, &lines.rows.at[i]);
+        Repeats repeats = repeats_new(comparison);
+        for (const LineChange *line = lines.rows.at; line < lines.rows.at + shown; line++) {
+            Cost counts[SIDES];
+            add_line(table, room, comparison, line);
+            if (repeats_decide(&repeats, comparison, line, counts))
+                table_note(table, room ? SOURCE_COLUMN : 0, STYLE_WARM,
+                           "%*s└ %s repeats of a rep instruction", room ? 0 : 6, "",
+                           signed_cost(comparison, counts).text);
+        }
+        repeats_free(&repeats);
         table_print(table);
     }
     if (lines.rows.count)

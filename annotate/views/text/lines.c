@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/repeats.h"
 #include "report/line_rows.h"
 #include "views/text/parts.h"
 #include "views/view.h"
@@ -17,6 +18,7 @@ bool view_lines(const Report *report) {
                               {"source", .least = 24}};
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
+    RepeatingLines repeating = repeating_lines(report->selection);
     print_opening(report);
     Table *table = table_new(report, columns, COUNT_OF(columns));
     array_each(row, &lines.rows) {
@@ -37,6 +39,10 @@ bool view_lines(const Report *report) {
         table_cell(table, known ? function_style(report, row->function) : STYLE_PLAIN, "%s",
                    known ? brief_name(report->names, row->function) : "");
         table_cell(table, STYLE_PLAIN, "%s", known ? line_text(report, row->line) : "");
+        Cost repeats = repeats_of(&repeating, row->line);
+        if (repeats)
+            table_note(table, 4, STYLE_WARM, "└ %s in repeats of a rep instruction",
+                       report_share(report, repeats).text);
         shown++;
     }
     table_print(table);
@@ -46,6 +52,7 @@ bool view_lines(const Report *report) {
         print_wrapped(report, STYLE_FAINT, "%s --mine='*' lists library lines too.", runtime);
         free(runtime);
     }
+    array_free(&repeating);
     array_free(&lines.rows);
     return true;
 }

@@ -3,6 +3,7 @@
 #include "analyse/functions.h"
 #include "analyse/hot_path.h"
 #include "analyse/lines.h"
+#include "analyse/repeats.h"
 #include "report/warnings.h"
 #include "views/text/parts.h"
 #include "views/view.h"
@@ -70,6 +71,7 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
                                       (row->own >= least || !hot.count))
         array_push(&hot, row->line);
     Destinations destinations = find_destinations(report->selection, &hot);
+    RepeatingLines repeating = repeating_lines(report->selection);
     print_title(report, "Your hottest lines", "  (each with the library code that it runs)");
     Table *table = table_new(report, columns, COUNT_OF(columns));
     for (; shown < hot.count && (rows >= 2 || !fits_screen || !shown); shown++) {
@@ -79,8 +81,12 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
         table_cell(table, STYLE_STRONG, "%s", brief_name(report->names, row->function));
         table_cell(table, STYLE_PLAIN, "%s", line_text(report, row->line));
         char *where = destinations_text(report, &destinations, row, report->width - 22);
+        Cost repeats = repeats_of(&repeating, row->line);
+        if (repeats)
+            table_note(table, 2, STYLE_WARM, "└ %s in repeats of a rep instruction",
+                       report_share(report, repeats).text);
         if (where) table_note(table, 2, STYLE_FAINT, "└ %s", where);
-        rows -= 1 + (where != NULL);
+        rows -= 1 + (where != NULL) + (repeats > 0);
         rest -= row->own;
         free(where);
     }
@@ -91,6 +97,7 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
     if (unseen) add_remainder(table, report, unseen, "[unseen]");
     table_print(table);
     array_free(&destinations);
+    array_free(&repeating);
     array_free(&hot);
 }
 
