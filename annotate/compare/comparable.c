@@ -215,6 +215,30 @@ static char *lost_work(const Report *report, const Gaps *gaps, const Profile *ot
                          why);
 }
 
+static const char *simulated_caches(const Profile *profile) {
+    array_each(note, &profile->notes) if (strcmp(note->kind, "caches") == 0) return note->text;
+    return NULL;
+}
+
+static char *different_caches(const Comparison *comparison) {
+    const char *before = simulated_caches(comparison->side[BEFORE]->profile),
+               *after = simulated_caches(comparison->side[AFTER]->profile);
+    const Event *event = comparison->side[AFTER]->selection->event;
+    bool matters = event->is_estimate ||
+                   (event->option && strcmp(event->option, option_that_records("D1mr")) == 0);
+    if (!matters || !before || !after || strcmp(before, after) == 0) return NULL;
+    return format_string("the new run simulated other caches than the base. Record it with %.100s.",
+                         before);
+}
+
+/* Summed with profiles that lack it, an event covers only part of the work. */
+static char *partly_recorded(const Report *report, Side side) {
+    const Event *event = report->selection->event;
+    if (!event->option || event->parts >= main_event(report->profile)->parts) return NULL;
+    return format_string("only part of %s was recorded with %s. Record all of it so.",
+                         run_names[side], event->option);
+}
+
 char *why_incomparable(const Comparison *comparison) {
     Processes processes[SIDES];
     Gaps gaps[SIDES];
@@ -224,10 +248,12 @@ char *why_incomparable(const Comparison *comparison) {
     }
     bool both_record = processes[BEFORE].count && processes[AFTER].count;
     char *reason = both_record ? different_endings(processes) : NULL;
+    if (!reason) reason = different_caches(comparison);
     for (Side side = SIDES; !reason && side-- > BEFORE;) {
         const Report *report = comparison->side[side];
         const Gaps *base = side == AFTER && both_record ? &gaps[BEFORE] : NULL;
         reason = unfollowed_work(report, &processes[side], &gaps[side], base, side);
+        if (!reason) reason = partly_recorded(report, side);
         if (!reason)
             reason = lost_work(report, &gaps[side], comparison->side[!side]->profile, side);
     }

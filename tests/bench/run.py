@@ -6,7 +6,7 @@ Usage: [RUNS=3] [LONG=yes] [TOOLS=flamegrind,cachegrind,callgrind] run.py [NAME.
 Each cell is CPU time as a ratio to the native run's, peak memory in MiB, and the file's size in MB.
 Each is the least of its runs. /bin/true shows the cost of starting, and is left out of the mean.
 Other tools: `none`, `vex`, `timeline`, `stopped` (--instr-atstart=no), and `stacks` (Callgrind with
-30 callers and addresses).
+30 callers and addresses). `sim` and `callgrind-sim` simulate caches and branches; `cycles` too.
 """
 
 import os
@@ -19,6 +19,7 @@ from measure import LONG_PROGRAMS, PROGRAMS, measure, prepare
 
 FLAMEGRIND = "valgrind -q --tool=flamegrind --flamegrind-out-file=profile"
 CALLGRIND = "valgrind -q --tool=callgrind --callgrind-out-file=profile"
+SIMULATED = "--cache-sim=yes --branch-sim=yes --I1=32768,8,64 --D1=32768,8,64 --LL=8388608,16,64"
 TOOLS = {
     "native": "",
     "none": "valgrind -q --tool=none",
@@ -28,6 +29,9 @@ TOOLS = {
     "stopped": f"{FLAMEGRIND} --instr-atstart=no",
     "cachegrind": "valgrind -q --tool=cachegrind --cache-sim=no --cachegrind-out-file=profile",
     "callgrind": CALLGRIND,
+    "sim": f"{FLAMEGRIND} {SIMULATED}",
+    "cycles": f"{FLAMEGRIND} --cycles=yes",
+    "callgrind-sim": f"{CALLGRIND} {SIMULATED}",
     "stacks": f"{CALLGRIND} --separate-callers=30 --dump-instr=yes",
 }
 

@@ -3,6 +3,7 @@
 #include "report/warnings.h"
 #include "views/view.h"
 
+#include "analyse/causes.h"
 #include "report/load.h"
 #include "views/text/hotspots.h"
 
@@ -23,6 +24,7 @@ typedef ARRAY(Pair) Pairs;
 typedef struct {
     const Report *counted, *sampled;
     double samples;
+    Causes *causes; // NULL unless the counted profile has cycles
 } Sides;
 
 static int by_falling_time(const void *left, const void *right, void *unused) {
@@ -68,6 +70,25 @@ static bool is_slow(const Pair *pair, double samples) {
            slowness(least, pair->count_share) >= SLOW_FACTOR;
 }
 
+static void add_slowness(Table *table, const Sides *sides, const Pair *pair) {
+    char *why = sides->causes ? causes_in_words(sides->causes, pair->hotspot->id) : NULL;
+    table_note(table, 3, STYLE_HOT, "slow for its count%s%s", sides->causes ? ": " : "",
+               why             ? why
+               : sides->causes ? "not by misses, branches or division"
+                               : "");
+    free(why);
+}
+
+static const char *conclusion(const Sides *sides, bool any_slow) {
+    if (!any_slow) return "Nothing here is slow for its count, as far as these samples show.";
+    if (sides->causes)
+        return "The causes are shares of estimated cycles. The estimate leaves out the kernel, "
+               "other threads and chains of dependent instructions.";
+    return "A slow line waits for memory, mispredicts branches, divides or works in the kernel. "
+           "The cause may be the instruction just before it. To learn which, make the counted "
+           "profile with --cycles=yes.";
+}
+
 static void add_row(Table *table, const Sides *sides, const Pair *pair) {
     bool slow = is_slow(pair, sides->samples);
     table_cell(table, heat(sides->sampled, pair->time), "%s",
@@ -79,16 +100,18 @@ static void add_row(Table *table, const Sides *sides, const Pair *pair) {
     else
         table_cell(table, STYLE_FAINT, "-");
     hotspot_cells(table, pair->hotspot);
-    if (slow) table_note(table, 3, STYLE_HOT, "slow for its count");
+    if (slow) add_slowness(table, sides, pair);
     if (!pair->count) table_note(table, 3, STYLE_FAINT, "never ran in the counted profile");
 }
 
 // Returns whether any is slow.
 static bool print_pairs(const Sides *sides, const Pairs *pairs, const char *the_rest) {
-    static const Column columns[] = {{"time", .right = true},
-                                     {"instr.", .right = true},
-                                     {"ratio", .right = true},
-                                     HOTSPOT_COLUMNS};
+    const Event *event = sides->counted->selection->event;
+    const Column columns[] = {
+        {"time", .right = true},
+        {event->measures == MEASURES_INSTRUCTIONS ? "instr." : event->title, .right = true},
+        {"ratio", .right = true},
+        HOTSPOT_COLUMNS};
     const Report *counted = sides->counted, *sampled = sides->sampled;
     Table *table = table_new(counted, columns, COUNT_OF(columns));
     Cost time = sampled->selection->total, count = counted->selection->total;
@@ -131,7 +154,7 @@ static void print_advice_of(const Report *report) {
     sentences_free(&advice);
 }
 
-static void print_sides(const Sides *sides) {
+static void print_sides(Sides *sides) {
     const Report *report = sides->counted;
     print_heading(report);
     print_advice_of(report);
@@ -141,7 +164,8 @@ static void print_sides(const Sides *sides) {
     fputc('\n', report->out);
 
     Hotspots times = line_hotspots(sides->sampled), counts = line_hotspots(report);
-    if (!times.rows.count || !counts.rows.count) {
+    bool has_lines = times.rows.count && counts.rows.count;
+    if (!has_lines) {
         print_wrapped(report, STYLE_FAINT,
                       "None of your lines is in both profiles, so these are functions' self costs. "
                       "Lines need a build with -g.");
@@ -150,13 +174,13 @@ static void print_sides(const Sides *sides) {
         times = function_hotspots(sides->sampled);
         counts = function_hotspots(report);
     }
+    sides->causes = causes_new(report->profile, &report->options->filters,
+                               has_lines ? OWN_BY_LINE : SELF_BY_FUNCTION);
     Pairs pairs = pair_up(sides, &times, &counts);
     bool any_slow = print_pairs(sides, &pairs, "all the rest");
     fputc('\n', report->out);
-    print_wrapped(report, STYLE_FAINT, "%s",
-                  any_slow ? "A slow line waits for memory, mispredicts branches, divides or works "
-                             "in the kernel. The cause may be the instruction just before it."
-                           : "Nothing here is slow for its count, as far as these samples show.");
+    print_wrapped(report, STYLE_FAINT, "%s", conclusion(sides, any_slow));
+    causes_free(sides->causes);
     array_free(&pairs);
     hotspots_free(&times);
     hotspots_free(&counts);
@@ -171,8 +195,8 @@ static bool print_against(const Report *counted, const Report *sampled) {
                       "%s is not sampled; make one with `flamegrind --sample PROGRAM`", path);
     if (!total || !cpu->samples)
         return refuse(counted->error, "%s has no samples of CPU time; sample a longer run", path);
-    print_sides(
-        &(Sides){counted, sampled, (double)cpu->samples * percent_of(total, cpu->total) / 100});
+    print_sides(&(Sides){counted, sampled,
+                         (double)cpu->samples * percent_of(total, cpu->total) / 100, NULL});
     return true;
 }
 

@@ -18,7 +18,7 @@ static void add(Hotspots *hotspots, char *key, Hotspot row) {
     }
     array_push(&hotspots->rows,
                (Hotspot){row.cost, hotspots->keys.strings.at[id], kept(hotspots, row.place),
-                         kept(hotspots, row.function), kept(hotspots, row.source)});
+                         kept(hotspots, row.function), kept(hotspots, row.source), row.id});
 }
 
 Hotspots line_hotspots(const Report *report) {
@@ -32,7 +32,7 @@ Hotspots line_hotspots(const Report *report) {
                           profile->lines.at[row->line].number),
             (Hotspot){row->own, NULL, short_line(report->names, row->line),
                       short_name(report->names, row->function),
-                      source_line(report->sources, row->line)});
+                      source_line(report->sources, row->line), row->line});
     }
     array_free(&costs.rows);
     return hotspots;
@@ -47,7 +47,8 @@ Hotspots function_hotspots(const Report *report) {
         add(&hotspots,
             format_string("%s\n%s", profile->functions.at[row->function].name,
                           base_name(function_object_path(profile, row->function))),
-            (Hotspot){row->self, NULL, "", short_name(report->names, row->function), ""});
+            (Hotspot){row->self, NULL, "", short_name(report->names, row->function), "",
+                      row->function});
     }
     array_free(&costs);
     return hotspots;

@@ -10,6 +10,7 @@ typedef struct {
     Cost cost;
     const char *key;
     const char *place, *function, *source; // for a function, only its name is not empty
+    Id id;                                 // the line or the function, in its own profile
 } Hotspot;
 
 typedef struct {

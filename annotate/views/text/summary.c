@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "analyse/causes.h"
 #include "analyse/caveats.h"
 #include "analyse/functions.h"
 #include "analyse/hot_path.h"
@@ -18,7 +19,7 @@ enum {
     MOST_LOOPS = 3,
     MOST_STEPS = 6,
     LINES_FRAME_ROWS = 4, /* an empty row, the title, the other lines and the runtime */
-    NEXT_ROWS = 5,
+    NEXT_ROWS = 6,
 };
 
 /* Shares in percent. */
@@ -53,6 +54,22 @@ static void add_share_and_bar(Table *table, const Report *report, Cost cost) {
     table_bar(table, heat(report, cost), percent_of(cost, report->selection->total) / 100);
 }
 
+/* NULL unless the summary is of cycles. */
+static Causes *causes_for(const Report *report, Breakdown by) {
+    if (!event_is_called(report->selection->event, "cycles")) return NULL;
+    return causes_new(report->profile, &report->options->filters, by);
+}
+
+/* Returns the rows that it took. */
+static int add_cause(Table *table, const Causes *causes, Id line_or_function) {
+    if (!causes) return 0;
+    char *why = causes_in_words(causes, line_or_function);
+    table_note(table, 2, why ? STYLE_WARM : STYLE_FAINT, "└ %s",
+               why ? why : "no stalls to speak of: it runs many instructions");
+    free(why);
+    return 1;
+}
+
 static void add_remainder(Table *table, const Report *report, Cost cost, const char *what) {
     table_note(table, 0, STYLE_FAINT, "%5s  %s", report_share(report, cost).text, what);
 }
@@ -72,14 +89,16 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
         array_push(&hot, row->line);
     Destinations destinations = find_destinations(report->selection, &hot);
     RepeatingLines repeating = repeating_lines(report->selection);
+    Causes *causes = causes_for(report, OWN_BY_LINE);
     print_title(report, "Your hottest lines", "  (each with the library code that it runs)");
     Table *table = table_new(report, columns, COUNT_OF(columns));
-    for (; shown < hot.count && (rows >= 2 || !fits_screen || !shown); shown++) {
+    for (; shown < hot.count && (rows >= 2 + (causes != NULL) || !fits_screen || !shown); shown++) {
         const LineCost *row = &lines->rows.at[shown];
         add_share_and_bar(table, report, row->own);
         table_cell(table, STYLE_PLACE, "%s", short_line(report->names, row->line));
         table_cell(table, STYLE_STRONG, "%s", brief_name(report->names, row->function));
         table_cell(table, STYLE_PLAIN, "%s", line_text(report, row->line));
+        rows -= add_cause(table, causes, row->line);
         char *where = destinations_text(report, &destinations, row, report->width - 22);
         Cost repeats = repeats_of(&repeating, row->line);
         if (repeats)
@@ -99,6 +118,7 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
     array_free(&destinations);
     array_free(&repeating);
     array_free(&hot);
+    causes_free(causes);
 }
 
 /* Returns the hottest. */
@@ -106,6 +126,8 @@ static Id print_functions(const Report *report, int rows) {
     static const Column columns[] = {
         {.right = true}, {0}, {.cut = CUT_SCOPES, .least = 30}, {.cut = CUT_SCOPES, .least = 16}};
     FunctionCosts functions = function_self_costs(report->selection);
+    Causes *causes = causes_for(report, SELF_BY_FUNCTION);
+    if (causes) rows /= 2;
     Cost least = report_least(report, LEAST_LINE), rest = report->selection->total;
     size_t top = report->options->top < 0 ? (size_t)MAX(1, MIN(rows, 12)) : report_top(report, 0),
            shown = 0, count = 0;
@@ -117,6 +139,7 @@ static Id print_functions(const Report *report, int rows) {
         add_share_and_bar(table, report, row->self);
         table_cell(table, STYLE_PLAIN, "%s", short_name(report->names, row->function));
         table_cell(table, STYLE_PLACE, "%s", function_place(report, row->function));
+        add_cause(table, causes, row->function);
         rest -= row->self;
         shown++;
     }
@@ -125,6 +148,7 @@ static Id print_functions(const Report *report, int rows) {
     table_print(table);
     Id hottest = functions.at[0].function;
     array_free(&functions);
+    causes_free(causes);
     return hottest;
 }
 
@@ -207,6 +231,24 @@ static void add_command(Table *table, const char *command, const char *option, c
     table_cell(table, STYLE_FAINT, "%s", purpose);
 }
 
+/* Arguments are recorded without their quotes, so they are left for the user to add. */
+static void suggest_cycles(Table *table, const Report *report, const char *same) {
+    static const char purpose[] = "estimated time, and why a line is slow";
+    const Profile *profile = report->profile;
+    if (profile->estimated || report->options->filters.event) return;
+    if (find_event(profile, "cycles") != NONE) {
+        add_command(table, same, "--event=cycles", "", purpose);
+        return;
+    }
+    const char *command = profile_command(profile);
+    int length = (int)strcspn(command, " ");
+    char *first = format_string("%.*s", length, command),
+         *program = length ? shell_word(first, 24, "PROGRAM") : copy_string("PROGRAM");
+    add_command(table, "flamegrind --event=cycles", program, command[length] ? " ..." : "",
+                purpose);
+    free_each(first, program);
+}
+
 static void print_next(const Report *report, bool has_lines, Id function) {
     static const Column columns[] = {{.least = 200}, {.spare = 1}};
     char *command = same_command(report), *brief = copy_string(brief_name(report->names, function));
@@ -223,6 +265,7 @@ static void print_next(const Report *report, bool has_lines, Id function) {
     else
         add_command(table, command, "--callers=", name, "its callers and callees");
     add_command(table, command, "--html --open", "", "a flame graph in the browser");
+    suggest_cycles(table, report, command);
     table_print(table);
     free(command);
     free(brief);
