@@ -173,17 +173,20 @@ static int costliest_first(const void *a, const void *b, void *data) {
 
 bool disassemble(const Selection *selection, const bool *chosen, size_t most,
                  const Strings *debug_directories, Listings *listings, Error *error) {
+    Target target = target_new(selection->profile);
+    memcpy(target.functions, chosen, selection->profile->functions.count * sizeof *chosen);
+    bool ran = disassemble_target(selection, &target, most, debug_directories, listings, error);
+    target_free(&target);
+    return ran;
+}
+
+bool disassemble_target(const Selection *selection, const Target *target, size_t most,
+                        const Strings *debug_directories, Listings *listings, Error *error) {
     const Profile *profile = selection->profile;
     Collector collector = {.selection = selection,
-                           .chosen_frames = allocate(profile->frames.count, sizeof(bool)),
+                           .chosen_frames = target_frames(target, profile),
                            .listing_of = allocate_ids(profile->codes.count),
                            .spot_of_site = allocate_ids(profile->sites.count)};
-    for (Id id = 0; id < profile->frames.count; id++) {
-        const Frame *frame = &profile->frames.at[id];
-        collector.chosen_frames[id] =
-            chosen[frame->function] ||
-            (frame->inlined_into != NONE && collector.chosen_frames[frame->inlined_into]);
-    }
     collect_self_costs(&collector);
     collect_calls(&collector);
     array_sort(&collector.spots, spot_order, NULL);

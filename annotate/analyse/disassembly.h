@@ -3,7 +3,7 @@
 #ifndef FLAMEGRIND_ANALYSE_DISASSEMBLY_H
 #define FLAMEGRIND_ANALYSE_DISASSEMBLY_H
 
-#include "analyse/selection.h"
+#include "analyse/target.h"
 
 typedef struct {
     uint64_t address;
@@ -30,6 +30,11 @@ typedef ARRAY(Listing) Listings;
  * way. */
 bool disassemble(const Selection *selection, const bool *chosen, size_t most,
                  const Strings *debug_directories, Listings *listings, Error *error);
+
+/* The same for lines, with all that they inline. */
+bool disassemble_target(const Selection *selection, const Target *target, size_t most,
+                        const Strings *debug_directories, Listings *listings, Error *error);
+
 void listings_free(Listings *listings);
 
 #endif

@@ -4,19 +4,13 @@
 #include <string.h>
 
 typedef struct {
-    bool *frames; /* whether a frame's chain holds a focused function; NULL without --focus */
-    Id *twins;    /* per block, the copy that has only its focused pieces */
+    bool *
+        frames; /* whether a frame's chain holds a focused function or line; NULL without --focus */
+    Id *twins;  /* per block, the copy that has only its focused pieces */
 } Focus;
 
-static Focus focus_new(const Profile *profile, const bool *focused) {
-    Focus focus = {allocate(profile->frames.count, sizeof(bool)),
-                   allocate_ids(profile->blocks.count)};
-    for (Id id = 0; id < profile->frames.count; id++) {
-        const Frame *frame = &profile->frames.at[id];
-        focus.frames[id] = focused[frame->function] ||
-                           (frame->inlined_into != NONE && focus.frames[frame->inlined_into]);
-    }
-    return focus;
+static Focus focus_new(const Profile *profile, const Target *focused) {
+    return (Focus){target_frames(focused, profile), allocate_ids(profile->blocks.count)};
 }
 
 /* Until they have a capacity, the selection's blocks and pieces are the profile's. */
@@ -50,7 +44,7 @@ static const Block *focused_twin(Selection *selection, Focus *focus, Id id) {
     return &selection->blocks.at[focus->twins[id]];
 }
 
-void keep_focused_costs(Selection *selection, const bool *focused) {
+void keep_focused_costs(Selection *selection, const Target *focused) {
     const Profile *profile = selection->profile;
     Focus focus = focused ? focus_new(profile, focused) : (Focus){0};
     bool *counted = selection->counted;
@@ -68,7 +62,8 @@ void keep_focused_costs(Selection *selection, const bool *focused) {
         each_tally(tally, &selection->costs, id) {
             if (counted[id])
                 array_push(&kept.tallies, *tally);
-            else if (code->has_inlines && focused_twin(selection, &focus, tally->block)->weight)
+            else if ((code->has_inlines || (focused && focused->has_lines)) &&
+                     focused_twin(selection, &focus, tally->block)->weight)
                 array_push(&kept.tallies, (Tally){focus.twins[tally->block], tally->count});
         }
     }

@@ -3,10 +3,10 @@
 #ifndef FLAMEGRIND_ANALYSE_FOCUS_H
 #define FLAMEGRIND_ANALYSE_FOCUS_H
 
-#include "analyse/selection.h"
+#include "analyse/target.h"
 
-/* Narrows `counted` to the stacks that hold a focused function, and replaces `costs` with a copy of
- * what ran with one on the stack. `focused` is per function, or NULL to keep all counted stacks. */
-void keep_focused_costs(Selection *selection, const bool *focused);
+/* Narrows `counted` to the stacks that hold a focused function or line, and replaces `costs` with a
+ * copy of what ran with one on the stack. With no target, all counted stacks are kept. */
+void keep_focused_costs(Selection *selection, const Target *focused);
 
 #endif

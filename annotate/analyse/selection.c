@@ -118,12 +118,16 @@ static bool filter_costs(Selection *selection, const Filters *filters, Error *er
     selection->pieces.at = profile->pieces.at;
     selection->pieces.count = profile->pieces.count;
     if (!filters->thread && !filters->focus.count) return true;
-    bool *focused = allocate(profile->functions.count, sizeof *focused);
-    selection->filtered = mark_named(selection, "--focus", &filters->focus, focused, error);
-    if (selection->filtered) keep_focused_costs(selection, filters->focus.count ? focused : NULL);
+    Target focused = target_new(profile);
+    selection->filtered = true;
+    array_each(typed, &filters->focus) {
+        selection->filtered =
+            selection->filtered && target_add(&focused, selection, "--focus", *typed, error);
+    }
+    if (selection->filtered) keep_focused_costs(selection, filters->focus.count ? &focused : NULL);
     if (selection->filtered && selection->owns_costs) free_each(whole.tallies.at, whole.first.at);
     selection->owns_costs |= selection->filtered;
-    free(focused);
+    target_free(&focused);
     return selection->filtered;
 }
 

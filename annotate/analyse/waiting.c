@@ -4,6 +4,7 @@
 #include "analyse/charge.h"
 #include "util/number.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -141,9 +142,17 @@ void advise_on_waiting(const Selection *selection, Names *names, Sentences *advi
     Clocks clocks = read_clocks(profile);
     uint64_t idle = idle_us(profile, clocks, event->total);
     if (idle <= least) return;
-    Cost waited;
+    Cost waited, with_threads;
     Wait wait = longest_wait(selection, event, FOR_WORLD, &waited);
-    if (waited <= MAX(least, idle / 2)) wait = longest_wait(selection, event, FOR_THREAD, &waited);
+    Wait of_threads = longest_wait(selection, event, FOR_THREAD, &with_threads);
+    char more[100] = "";
+    if (waited <= MAX(least, idle / 2)) {
+        wait = of_threads;
+        waited = with_threads;
+    } else if (with_threads - waited > waited / 2) {
+        snprintf(more, sizeof more, " Other threads were idle or waited for locks, %s in all.",
+                 duration(with_threads - waited).text);
+    }
     if (waited <= least) return;
     char *place = wait.line == NONE
                       ? copy_string("")
@@ -151,9 +160,9 @@ void advise_on_waiting(const Selection *selection, Names *names, Sentences *advi
                                       short_line(names, wait.line));
     add_sentence(advice,
                  "Waiting outweighs work: %s blocked, against %s%s of work. %s "
-                 "of it is in %s%s. See --event=%s.",
+                 "of it is in %s%s.%s See --event=%s.",
                  duration(MIN(waited, idle)).text, profile->sampled ? "" : "about ",
                  duration(work).text, percentage(wait.cost, waited).text,
-                 brief_name(names, wait.function), place, event->name);
+                 brief_name(names, wait.function), place, more, event->name);
     free(place);
 }

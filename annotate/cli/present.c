@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/present.h"
 
+#include "analyse/target.h"
 #include "compare/sides.h"
 #include "compare/verdict.h"
 #include "os/browser.h"
@@ -93,12 +94,23 @@ static int judge(const Comparison *comparison, const Options *options) {
     return (int)verdict;
 }
 
+static void refuse_focus_on_lines(const Report *report) {
+    uint32_t first, last;
+    array_each(typed, &report->options->filters.focus) {
+        if (place_files(report->selection, *typed, &first, &last))
+            fail("--focus=%s does not go with --diff, since lines move between builds; name a "
+                 "function",
+                 *typed);
+    }
+}
+
 /* The functions that were named are sought in each side, since they may be new, gone or clones. */
 static int print_comparison(const Profile *profile, const Options *options, FILE *out) {
     Options unfocused = *options;
     unfocused.report.filters.focus = unfocused.report.filters.hide = (Strings){0};
     Report *report = report_or_fail(profile, &unfocused, out);
     report->options = &options->report;
+    refuse_focus_on_lines(report);
     if (options->report.implied_profiles || options->out_file) refuse_self_comparison(report);
     const Profile *base = load_or_fail(&options->report.diff, options);
     Sides *sides = sides_new(base, report);
@@ -157,16 +169,18 @@ static void check_directories(const char *directory, const Options *options) {
     const char *base = options->report.diff.at[0];
     ComparisonView *view = options->view->compare;
     if (options->report.diff.count > 1 || !directory || !is_directory(directory))
-        fail("%s is a directory, so name one other to compare it with: --diff=%s NEW_DIRECTORY", base,
-             base);
+        fail("%s is a directory, so name one other to compare it with: --diff=%s NEW_DIRECTORY",
+             base, base);
     char *old = realpath(base, NULL), *new = realpath(directory, NULL);
-    if (old && new && strcmp(old, new) == 0)
+    if (old && new &&strcmp(old, new) == 0)
         fail("%s would be compared with itself; record the new runs in another directory", base);
     free_each(old, new);
-    if ((view != compare_summary && view != compare_regions && view != compare_json) || options->open)
-        fail("directories give one table, as text, --markdown or --json; for --%s, name one profile "
-             "of each",
-             options->open ? "open" : options->view->name);
+    if ((view != compare_summary && view != compare_regions && view != compare_json) ||
+        options->open)
+        fail(
+            "directories give one table, as text, --markdown or --json; for --%s, name one profile "
+            "of each",
+            options->open ? "open" : options->view->name);
 }
 
 int present_directories(const char *directory, const Options *options, FILE *text_out) {

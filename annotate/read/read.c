@@ -5,6 +5,7 @@
 #include "read/callgrind.h"
 #include "read/part.h"
 #include "read/seal.h"
+#include "util/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -62,21 +63,71 @@ static bool read_file(Profile *profile, const char *path, const char *guide, Err
     return parsed;
 }
 
+/* A sampled run is one part, whose `thread-of` notes are `THREAD PID COMMAND`. */
+static void read_owner_notes(const Profile *profile, ThreadOwner *owners) {
+    Map threads = {0};
+    for (Id id = 0; id < profile->threads.count; id++) {
+        const Thread *thread = &profile->threads.at[id];
+        map_put(&threads, key_pair((uint32_t)thread->pid, (uint32_t)thread->number), id);
+        if (!thread->merged) owners[id] = (ThreadOwner){0, "[unseen]"};
+    }
+    array_each(note, &profile->notes) {
+        if (strcmp(note->kind, "thread-of") != 0) continue;
+        char *rest;
+        uint32_t number = strtoul(note->text, &rest, 10);
+        uint64_t pid = strtoull(rest, &rest, 10);
+        Id id = map_find(&threads, key_pair((uint32_t)profile->parts.at[note->part].pid, number));
+        if (id != NONE) owners[id] = (ThreadOwner){pid, rest + (*rest == ' ')};
+    }
+    map_free(&threads);
+}
+
+ThreadOwner *thread_owners(const Profile *profile) {
+    ThreadOwner *owners = allocate(profile->threads.count, sizeof *owners);
+    Map parts = {0};
+    for (Id id = 0; id < profile->parts.count; id++)
+        map_intern(&parts,
+                   key_pair(profile->parts.at[id].input, (uint32_t)profile->parts.at[id].pid), id);
+    for (Id id = 0; id < profile->threads.count; id++) {
+        const Thread *thread = &profile->threads.at[id];
+        Id part = map_find(&parts,
+                           key_pair(profile->codes.at[thread->code].input, (uint32_t)thread->pid));
+        owners[id] =
+            (ThreadOwner){thread->pid, part == NONE ? "" : profile->parts.at[part].command};
+    }
+    map_free(&parts);
+    if (profile->sampled) read_owner_notes(profile, owners);
+    return owners;
+}
+
+char *program_of(const char *command) {
+    char *path = format_string("%.*s", (int)strcspn(command, " "), command),
+         *name = copy_string(base_name(path));
+    free(path);
+    return name;
+}
+
 static void name_threads(Profile *profile) {
+    ThreadOwner *owners = thread_owners(profile);
     bool several_processes = false;
-    array_each(thread, &profile->threads) several_processes |=
-        thread->pid != profile->threads.at->pid;
+    for (Id id = 0; id < profile->threads.count; id++)
+        several_processes |= owners[id].pid && owners[id].pid != owners->pid;
     array_each(thread, &profile->threads) {
-        char process[40] = "", merged[40] = "";
-        if (several_processes) snprintf(process, sizeof process, " of pid %" PRIu64, thread->pid);
+        ThreadOwner owner = owners[thread - profile->threads.at];
+        char process[120] = "", merged[40] = "", *program = program_of(owner.command);
+        if (several_processes && owner.pid)
+            snprintf(process, sizeof process, " of %.80s%spid %" PRIu64, program,
+                     *program ? ", " : "", owner.pid);
         if (thread->merged > 1)
             snprintf(merged, sizeof merged, " and %" PRIu64 " more", thread->merged - 1);
+        const char *given = *process && strcmp(thread->name, program) == 0 ? "" : thread->name;
         char *name = format_string("[thread %" PRIu64 "%s%s%s%s]", thread->number, merged, process,
-                                   *thread->name ? ": " : "", thread->name);
+                                   *given ? ": " : "", given);
         Function function = {.name = name, .object = NONE, .kind = FUNCTION_THREAD};
         set_code_function(profile, thread->code, add_function(profile, function));
-        free(name);
+        free_each(name, program);
     }
+    free(owners);
 }
 
 Profile *read_profiles(const Strings *paths, const char *guide, Error *error) {

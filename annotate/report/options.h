@@ -14,6 +14,7 @@ typedef struct {
     Strings debug_directories;
 
     const char *view_argument; /* FN or FILE */
+    const char *sort;          /* a column; see report/ranking.h */
     const char *output;        /* -o */
     double top;                /* rows; 0 for all */
     double threshold;          /* percent */

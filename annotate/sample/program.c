@@ -20,16 +20,21 @@ int start_program(Job *job, const char *const *words, Error *error) {
     return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
-char *process_command(pid_t pid) {
+char *command_now(pid_t pid) {
     char text[4096];
     ssize_t length = task_read_once(pid, pid, "cmdline", text, sizeof text);
-    for (int i = 0; length == 0 && i < 20; i++) { // it is empty in the middle of exec
-        usleep(1000);
-        length = task_read_once(pid, pid, "cmdline", text, sizeof text);
-    }
     while (length > 0 && !text[length - 1]) length--;
-    if (length <= 0) return format_string("process %d", pid);
+    if (length <= 0) return NULL;
     for (ssize_t i = 0; i < length; i++)
         if (!text[i]) text[i] = ' ';
     return copy_string(text);
+}
+
+char *process_command(pid_t pid) {
+    char *command = command_now(pid);
+    for (int i = 0; !command && i < 20; i++) {
+        usleep(1000);
+        command = command_now(pid);
+    }
+    return command ? command : format_string("process %d", pid);
 }

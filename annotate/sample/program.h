@@ -13,4 +13,7 @@ int start_program(Job *job, const char *const *words, Error *error);
 // The words of a process's command line, joined by spaces. The caller frees the result.
 char *process_command(pid_t pid);
 
+// The same without waiting: NULL in the middle of exec, and once the process has gone.
+char *command_now(pid_t pid);
+
 #endif

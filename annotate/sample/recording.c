@@ -10,7 +10,7 @@ enum { MOST_OWN_TRACKS = 500, MOST_TRACKS = 1000, MOST_NODES = 1 << 20, MOST_STR
 
 void recording_free(Recording *recording) {
     code_table_free(&recording->code);
-    array_each(track, &recording->tracks) array_free(&track->stretches);
+    array_each(track, &recording->tracks) free_each(track->stretches.at, track->command);
     array_free(&recording->nodes);
     array_free(&recording->spots);
     array_free(&recording->tracks);

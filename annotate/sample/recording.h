@@ -38,6 +38,8 @@ enum { THREAD_NAME_SIZE = 64 };
 
 typedef struct {
     char name[THREAD_NAME_SIZE];
+    int pid;       // of its process, unless it is shared
+    char *command; // likewise, the latest that was seen; or NULL
     uint64_t threads;
     Id root;
     bool shared; // by the threads of one name that came after the limit; it has no stretches

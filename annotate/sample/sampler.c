@@ -2,6 +2,7 @@
 #include "sample/sampler.h"
 
 #include "sample/access.h"
+#include "sample/program.h"
 #include "sample/tracer.h"
 
 #include <errno.h>
@@ -86,6 +87,14 @@ static void refresh_space(Sampler *sampler, const Task *task) {
         task->process->maps_due = after;
 }
 
+static void note_process(Track *track, pid_t pid) {
+    char *command = command_now(pid);
+    if (!command) return;
+    free(track->command);
+    track->command = command;
+    track->pid = pid;
+}
+
 static Id track_of(Task *task) {
     Account *account = &task->account;
     // Threads are named just after they start, and seldom later.
@@ -96,7 +105,10 @@ static Id track_of(Task *task) {
     if (length > 0) name[length - 1] = '\0';
     if (account->track == NONE) account->track = recording_track(account->recording, name);
     Track *track = &account->recording->tracks.at[account->track];
-    if (length > 0 && !track->shared) memcpy(track->name, name, sizeof name);
+    if (length <= 0 || track->shared) return account->track;
+    if (!track->command || account->samples < 4 || strcmp(track->name, name) != 0)
+        note_process(track, task->process->pid);
+    memcpy(track->name, name, sizeof name);
     return account->track;
 }
 

@@ -38,6 +38,11 @@ static void write_run(FILE *out, const Recording *recording, const RunFacts *run
     fprintf(out, "#:time %" PRIu64 " %" PRIu64 "\n", run->wall_us, cpu_us);
     if (recording->queued_ns)
         fprintf(out, "#:note queued %" PRIu64 "\n", recording->queued_ns / 1000);
+    array_each(track, &recording->tracks) {
+        if (!track->command && !track->shared) continue;
+        fprintf(out, "#:note thread-of %td %d ", track - recording->tracks.at + 1, track->pid);
+        end_with_text(out, track->command ? track->command : track->name);
+    }
     if (run->children_forgotten) fputs("#:note children-unreaped SIGCHLD\n", out);
 }
 

@@ -109,9 +109,10 @@ class OwnCost(Built):
             report = self.build("copies.cpp", f"g++ {level} -g copies.cpp -o app")
             self.check_copies(report)
             self.assertEqual("unoptimised build" in self.summary, level == "-O0")
-            self.assertRegex(self.summary, 
-            r"new Order.* in (malloc, via Order::Order|Order::Order \([\d.]+% in malloc\))",
-        )
+            self.assertRegex(
+                self.summary,
+                r"new Order.* in (malloc, via Order::Order|Order::Order \([\d.]+% in malloc\))",
+            )
 
     @needs("clang++")
     def test_clang_charges_the_line_that_copies(self):

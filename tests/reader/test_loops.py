@@ -6,13 +6,13 @@ from support import needs
 
 
 class LoopCase(Built):
-    def loops_at(self, report, mark):
+    def loops_at(self, report, mark, below=0):
         """(entries, iterations) of each loop that a report places at the marked line."""
         name, number = self.line(mark)
         return [
             (row["entries"], row["iterations"])
             for row in report["loops"]
-            if row["file"].endswith(name) and row["line"] == number
+            if row["file"].endswith(name) and row["line"] == number + below
         ]
 
 
@@ -21,8 +21,8 @@ class Coroutines(LoopCase):
     def test_rust(self):
         for flags in ("-g -C opt-level=1", "-g -O"):
             report = self.build("awaits.rs", f"rustc --edition 2021 {flags} awaits.rs -o app")
-            self.assertEqual(self.loops_at(report, "ROWS"), [(5, 100)], flags)
-            self.assertEqual(self.loops_at(report, "COLUMNS"), [(100, 10000)], flags)
+            self.assertEqual(self.loops_at(report, "ROWS", below=1), [(5, 100)], flags)
+            self.assertEqual(self.loops_at(report, "COLUMNS", below=1), [(100, 10000)], flags)
 
     @needs("g++", "clang++")
     def test_cpp(self):

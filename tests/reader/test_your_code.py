@@ -17,7 +17,7 @@ class Paths(ReaderCase):
         return Path(row["file"]).name, row["line"]
 
     def owners(self, *places, main="/home/me/shop/src/main.rs"):
-        """Which (binary, source) pairs are taken for yours, in a profile where `main` calls each."""
+        """Which (binary, source) pairs count as yours, in a profile where `main` calls each."""
         text = f"events: Ir\nob=/home/me/shop/app\nfl={main}\nfn=shop::main\n1 1\n"
         for n, (binary, source) in enumerate(places):
             text += f"cob={binary}\ncfi={source}\ncfn=f{n}\ncalls=1 1\n1 10\n"

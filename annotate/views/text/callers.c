@@ -2,12 +2,20 @@
 #include "analyse/calls.h"
 #include "analyse/functions.h"
 #include "analyse/match.h"
+#include "analyse/own_callers.h"
+#include "report/ranking.h"
 #include "views/text/parts.h"
 #include "views/view.h"
 
 enum { USUAL_ROWS = 15, USUAL_FUNCTIONS = 5 };
 
-static void print_side(const Report *report, const CallEdges *edges, Id function, bool callers) {
+/* The three tables have the same columns, so --sort has been checked for all. */
+static const SortKey *key_among(const Report *report, const SortKey *keys) {
+    const SortKey *key = NULL;
+    return chosen_key(report, keys, &key) ? key : NULL;
+}
+
+static void print_side(const Report *report, const CallEdges *all, Id function, bool callers) {
     const Column columns[] = {{"share", .right = true},
                               {report->selection->event->title, .right = true, .spare = 2},
                               {"calls", .right = true},
@@ -17,8 +25,12 @@ static void print_side(const Report *report, const CallEdges *edges, Id function
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
     Table *table = table_new(report, columns, COUNT_OF(columns));
-    array_each(edge, edges) {
-        if ((callers ? edge->callee : edge->caller) != function) continue;
+    CallEdges edges = {0};
+    array_each(edge, all) {
+        if ((callers ? edge->callee : edge->caller) == function) array_push(&edges, *edge);
+    }
+    rank_array(report, key_among(report, callers ? caller_keys : callee_keys), &edges);
+    array_each(edge, &edges) {
         if (shown >= top || edge->cost < least) {
             left_out++;
             rest += edge->cost;
@@ -43,6 +55,52 @@ static void print_side(const Report *report, const CallEdges *edges, Id function
     if (!shown && !left_out)
         print_row(report, STYLE_FAINT, " %s", callers ? "It has no callers." : "It calls nothing.");
     print_left_out(report, left_out, callers ? "caller" : "callee", rest);
+    array_free(&edges);
+}
+
+static void print_own_callers(const Report *report, Id function) {
+    const Column columns[] = {{"share", .right = true},
+                              {report->selection->event->title, .right = true, .spare = 2},
+                              {"calls", .right = true},
+                              {"nearest of yours", .cut = CUT_SCOPES, .least = 16},
+                              {"at", .cut = CUT_SCOPES, .least = 16},
+                              {"source", .least = 20, .spare = 1}};
+    OwnCallers rows = own_callers(report->selection, function);
+    if (!rows.count || (rows.count == 1 && rows.at[0].line == NONE)) {
+        array_free(&rows);
+        return;
+    }
+    Cost least = report_least(report, 0), rest = 0;
+    size_t top = report_top(report, USUAL_ROWS), shown = 0;
+    Table *table = table_new(report, columns, COUNT_OF(columns));
+    rank_array(report, key_among(report, own_caller_keys), &rows);
+    array_each(row, &rows) {
+        if (shown >= top || row->cost < least) {
+            rest += row->cost;
+            continue;
+        }
+        bool known = row->line != NONE;
+        table_share(table, row->cost);
+        table_cell(table, STYLE_PLAIN, "%s", report_cost(report, row->cost).text);
+        table_cell(table, STYLE_PLAIN, "%s", count_or_blank(row->calls).text);
+        table_cell(table, known ? STYLE_STRONG : STYLE_FAINT, "%s",
+                   known ? brief_name(report->names, row->function) : "(none)");
+        table_cell(table, STYLE_PLACE, "%s", known ? known_line(report, row->line) : "");
+        table_cell(table, STYLE_PLAIN, "%s", known ? line_text(report, row->line) : "");
+        shown++;
+    }
+    fputc('\n', report->out);
+    table_print(table);
+    print_left_out(report, rows.count - shown, "line", rest);
+    array_free(&rows);
+}
+
+/* Where your code makes every call itself, the table of callers says it all. */
+static bool is_called_by_library(const Selection *selection, const CallEdges *edges, Id function) {
+    array_each(edge, edges) {
+        if (edge->callee == function && !selection->mine[edge->caller]) return true;
+    }
+    return false;
 }
 
 static void print_function(const Report *report, const CallEdges *edges, const FunctionCost *row) {
@@ -53,6 +111,8 @@ static void print_function(const Report *report, const CallEdges *edges, const F
                   report_share(report, row->inclusive).text,
                   report_cost(report, row->inclusive).text, report_share(report, row->self).text,
                   row->calls ? ", " : "", row->calls ? counted(row->calls, "call").text : "");
+    if (is_called_by_library(report->selection, edges, row->function))
+        print_own_callers(report, row->function);
     print_side(report, edges, row->function, true);
     print_side(report, edges, row->function, false);
 }
@@ -66,6 +126,8 @@ static int by_inclusive(const void *a, const void *b, void *profile) {
 
 bool view_callers(const Report *report) {
     const Profile *profile = report->profile;
+    const SortKey *key;
+    if (!chosen_key(report, caller_keys, &key)) return false;
     bool *chosen = allocate(profile->functions.count, sizeof *chosen);
     if (!require_functions(report->selection, "--callers", report->options->view_argument, chosen,
                            report->error)) {

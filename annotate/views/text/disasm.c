@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#include "analyse/match.h"
 #include "report/machine_rows.h"
 #include "views/text/parts.h"
 #include "views/view.h"
@@ -87,15 +86,15 @@ static bool print_listings(const Report *report, const Listings *listings, const
 
 bool view_disasm(const Report *report) {
     const ReportOptions *options = report->options;
-    bool *chosen = allocate(report->profile->functions.count, sizeof *chosen);
+    Target target = target_new(report->profile);
     size_t top = report_top(report, USUAL_LISTINGS);
     Listings listings = {0};
-    bool printed = require_functions(report->selection, "--disasm", options->view_argument, chosen,
-                                     report->error) &&
-                   disassemble(report->selection, chosen, top, &options->debug_directories,
-                               &listings, report->error) &&
-                   print_listings(report, &listings, chosen, top);
+    bool printed =
+        target_add(&target, report->selection, "--disasm", options->view_argument, report->error) &&
+        disassemble_target(report->selection, &target, top, &options->debug_directories, &listings,
+                           report->error) &&
+        print_listings(report, &listings, target.functions, top);
     listings_free(&listings);
-    free(chosen);
+    target_free(&target);
     return printed;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/functions.h"
 
+#include "report/ranking.h"
 #include "views/text/parts.h"
 #include "views/view.h"
 
@@ -14,7 +15,10 @@ bool view_functions(const Report *report) {
                               {"calls", .right = true},
                               {"function", .cut = CUT_SCOPES, .least = 26},
                               {"defined in", .cut = CUT_SCOPES, .least = 18, .spare = 1}};
+    const SortKey *key;
+    if (!chosen_key(report, function_keys, &key)) return false;
     FunctionCosts functions = function_costs(report->selection);
+    rank_array(report, key, &functions);
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
     print_opening(report);

@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/repeats.h"
 #include "report/line_rows.h"
+#include "report/ranking.h"
 #include "views/text/parts.h"
 #include "views/view.h"
 
 enum { USUAL_ROWS = 30 };
 
 bool view_lines(const Report *report) {
+    const SortKey *key;
+    if (!chosen_key(report, line_keys, &key)) return false;
     LineCosts lines = line_rows(report);
+    rank_array(report, key, &lines.rows);
     bool own = ranked_by_own(report, &lines);
     const Column columns[] = {{own ? "own" : "self", .right = true},
                               {report->selection->event->title, .right = true, .spare = 3},

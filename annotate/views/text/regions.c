@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/regions.h"
 
+#include "report/ranking.h"
 #include "views/text/parts.h"
 #include "views/view.h"
 
@@ -19,7 +20,10 @@ bool view_regions(const Report *report) {
                                      {"least", .right = true},
                                      {"most", .right = true},
                                      {"wall", .right = true}};
+    const SortKey *key;
+    if (!chosen_key(report, region_keys, &key)) return false;
     RegionCosts rows = region_costs(report->selection);
+    rank_array(report, key, &rows);
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, SIZE_MAX), shown = 0;
     bool exact = report->width >= 100;
@@ -46,6 +50,10 @@ bool view_regions(const Report *report) {
     if (rows.count)
         print_wrapped(report, STYLE_FAINT, "Wall time is under Valgrind.%s",
                       report->selection->filtered ? " Only the share follows the filters." : "");
+    else if (report->profile->sampled)
+        print_wrapped(report, STYLE_PLAIN,
+                      "Sampling sees no regions or marks. To see them, count instead: flamegrind "
+                      "--regions PROGRAM.");
     else
         print_wrapped(report, STYLE_PLAIN,
                       "No region ran. Name one with FLAMEGRIND_BEGIN(\"name\") and "

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/caveats.h"
+#include "analyse/excerpts.h"
 #include "analyse/files.h"
 #include "views/text/parts.h"
 #include "views/view.h"
@@ -13,6 +14,7 @@ static const double USUAL_THRESHOLD = 1;
  * of self cost. */
 typedef struct {
     const Report *report;
+    const Excerpts *excerpts; /* NULL to show what is hot in any file */
     bool own;
     Cost least, shown, unreadable;
     size_t files_shown;
@@ -29,7 +31,8 @@ static void add_line_row(Table *table, Account *account, const LineCost *line, s
     table_cell(table, heat(report, cost), "%s", cost ? report_share(report, cost).text : "");
     table_cell(table, STYLE_PLAIN, "%s", line ? report_share(report, line->inclusive).text : "");
     table_cell(table, STYLE_PLAIN, "%s", count_or_blank(line ? line->executions : 0).text);
-    table_cell(table, STYLE_PLACE, "%.0zu", number);
+    bool is_asked = account->excerpts && excerpts_point_at(account->excerpts, number);
+    table_cell(table, STYLE_PLACE, "%s%.0zu", is_asked ? "> " : "", number);
     table_cell(table, cost && cost >= account->least ? STYLE_STRONG : STYLE_PLAIN, "%s", text);
     account->shown += cost;
 }
@@ -38,6 +41,11 @@ static void add_line_row(Table *table, Account *account, const LineCost *line, s
 static bool *lines_to_show(const Account *account, const FileCost *file, size_t count) {
     const Report *report = account->report;
     bool *show = allocate(count + 1, sizeof *show), any = false;
+    if (account->excerpts && account->excerpts->by_lines) {
+        for (size_t number = 1; number <= count; number++)
+            show[number] = excerpts_hold(account->excerpts, file->file, number);
+        return show;
+    }
     Cost most = 0, least = account->least;
     array_each(line, &file->lines) most = MAX(most, line->inclusive);
     if (report->options->view_argument && report->options->threshold < 0)
@@ -101,41 +109,33 @@ static void print_account(const Account *account, Cost annotatable) {
                                                             : "code with no lines");
 }
 
-static bool is_chosen(const Report *report, const FileCost *file) {
-    const char *typed = report->options->view_argument;
+static bool is_chosen(const Account *account, const FileCost *file) {
     return file->file != UNKNOWN_FILE &&
-           (!typed || path_matches(typed, report->profile->files.at[file->file].path));
-}
-
-static void refuse_unmatched(const Report *report, const FileCosts *files) {
-    const char *names[3] = {"", "", ""};
-    size_t count = 0;
-    array_each(file, files) if (file->file != UNKNOWN_FILE && count < 3) names[count++] =
-        short_path(report->names, file->file);
-    refuse(report->error, "--source: no file with a cost matches \"%s\"%s%s%s%s%s%s",
-           report->options->view_argument, count ? "; the costliest are " : "", names[0],
-           count > 1 ? ", " : "", names[1], count > 2 ? ", " : "", names[2]);
+           (!account->excerpts || account->excerpts->files[file->file]);
 }
 
 bool view_source(const Report *report) {
     FileCosts files = file_costs(report->selection);
-    Account account = {.report = report, .least = report_least(report, USUAL_THRESHOLD)};
-    size_t top = report_top(report, USUAL_FILES), chosen = 0, missing = 0;
-    Cost annotatable = 0;
-    array_each(file, &files) {
-        chosen += is_chosen(report, file);
-        account.own |= is_chosen(report, file) && report->selection->own_files[file->file];
-    }
-    if (!chosen && report->options->view_argument) {
-        refuse_unmatched(report, &files);
+    const char *typed = report->options->view_argument;
+    Excerpts excerpts = {0};
+    if (typed && !find_excerpts(report->selection, report->names, report->sources, &files, typed,
+                                &excerpts, report->error)) {
         file_costs_free(&files);
         return false;
     }
+    Account account = {.report = report,
+                       .excerpts = typed ? &excerpts : NULL,
+                       .least = report_least(report, USUAL_THRESHOLD)};
+    size_t top = report_top(report, USUAL_FILES), missing = 0;
+    Cost annotatable = 0;
+    array_each(file, &files) account.own |=
+        is_chosen(&account, file) && report->selection->own_files[file->file];
     print_opening(report);
     array_each(file, &files) {
         Cost cost = account.own ? file->own : file->self;
         if (file->file != UNKNOWN_FILE) annotatable += cost;
-        if (!is_chosen(report, file) || (account.own && !report->selection->own_files[file->file]))
+        if (!is_chosen(&account, file) ||
+            (account.own && !report->selection->own_files[file->file]))
             continue;
         const SourceText *text = source_text(report->sources, file->file);
         if (text && account.files_shown < top) print_file(&account, file, text);
@@ -146,6 +146,7 @@ bool view_source(const Report *report) {
                 report->profile->files.at[file->file].path, report_share(report, cost).text);
     }
     print_account(&account, annotatable);
+    excerpts_free(&excerpts);
     file_costs_free(&files);
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "report/places.h"
 #include "report/warnings.h"
+#include "views/text/links.h"
 #include "views/text/markdown.h"
 
 #include <limits.h>
@@ -19,9 +20,11 @@ Style heat(const Report *report, Cost cost) {
 
 int print_styled(const Report *report, Style style, const char *text, int width, Cut cut) {
     bool styled = report->color && style != STYLE_PLAIN && *text;
+    bool linked = style == STYLE_PLACE && *text && link_begin(report, text);
     if (styled) fprintf(report->out, "\033[%sm", escapes[style]);
     int used = text_put_fitted(report->out, text, width, cut);
     if (styled) fputs("\033[0m", report->out);
+    if (linked) link_end(report);
     return used;
 }
 

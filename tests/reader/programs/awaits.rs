@@ -22,8 +22,10 @@ impl Future for Pause {
 async fn grid(height: u64, width: u64) -> u64 {
     let mut sum = 0;
     Pause(false).await;
-    for y in 0..height { // ROWS
-        for x in 0..width { // COLUMNS
+    // ROWS
+    for y in 0..height {
+        // COLUMNS
+        for x in 0..width {
             sum += black_box(x ^ y);
             if x % 10 == 3 {
                 Pause(false).await;
@@ -37,7 +39,7 @@ async fn grid(height: u64, width: u64) -> u64 {
 
 async fn batches(count: u64) -> u64 {
     let mut sum = 0;
-    for _ in 0..count { // BATCHES
+    for _ in 0..count {
         sum ^= grid(black_box(20), black_box(100)).await;
     }
     sum
