@@ -26,7 +26,7 @@ static bool is_scribe(pid_t pid) {
            starts_with(name, "profile-scribe");
 }
 
-static bool runs_the_tool(pid_t pid) {
+bool runs_the_tool(pid_t pid) {
     char path[PATH_MAX];
     const char *name = executable_name(pid, path);
     return starts_with(name, "flamegrind-") && strstr(name, "-linux") && !is_scribe(pid);

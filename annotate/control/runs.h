@@ -23,6 +23,9 @@ void runs_free(Runs *runs);
 // unless it is this user's and has a channel.
 bool choose_run(pid_t pid, Run *run, Error *error);
 
+// Whether the process is the tool now.
+bool runs_the_tool(pid_t pid);
+
 // Whether it has exited, or left the tool by exec.
 bool run_has_ended(const Run *run);
 

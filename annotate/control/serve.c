@@ -43,7 +43,7 @@ static Reply fixed_reply(unsigned status, const char *type, const char *text) {
 }
 
 // Frees the error.
-static Reply state_reply(const Server *server, char *error) {
+static Reply state_reply(Server *server, char *error) {
     char *json = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&json, &size);
@@ -183,7 +183,7 @@ bool control_serve(const Request *request, Error *error) {
         free(problem);
         if (!stopped) return false;
         if (recorder->stretches.count)
-            warning("the recording under way went to %s", array_last(&recorder->stretches));
+            warning("the recording under way went to %s", array_last(&recorder->stretches).path);
     }
     return true;
 }

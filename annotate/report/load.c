@@ -17,12 +17,23 @@ static bool first_stands_for_all(const Strings *named) {
     return same;
 }
 
-const Profile *load_profiles(const Strings *paths, const ReportOptions *options, Error *error) {
-    Strings files = whole_runs(paths);
-    Profile *profile = read_profiles(&files, options->filters.event, error);
-    array_free(&files);
-    if (profile && first_stands_for_all(paths)) profile->name = add_string(profile, paths->at[0]);
+static const Profile *load(const Strings *files, const char *name, const ReportOptions *options,
+                           Error *error) {
+    Profile *profile = read_profiles(files, options->filters.event, error);
+    if (profile && name) profile->name = add_string(profile, name);
     if (profile) symbolise(profile, &options->debug_directories, &options->sources);
     progress_done();
     return profile;
+}
+
+const Profile *load_profiles(const Strings *paths, const ReportOptions *options, Error *error) {
+    Strings files = whole_runs(paths);
+    const Profile *profile =
+        load(&files, first_stands_for_all(paths) ? paths->at[0] : NULL, options, error);
+    array_free(&files);
+    return profile;
+}
+
+const Profile *load_files_alone(const Strings *files, const ReportOptions *options, Error *error) {
+    return load(files, NULL, options, error);
 }

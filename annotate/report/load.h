@@ -9,4 +9,7 @@
  * profile_free(). */
 const Profile *load_profiles(const Strings *paths, const ReportOptions *options, Error *error);
 
+/* The same, but a run's profile does not bring its dumps and children with it. */
+const Profile *load_files_alone(const Strings *files, const ReportOptions *options, Error *error);
+
 #endif

@@ -22,11 +22,9 @@ typedef struct {
     Id stack;           /* the innermost that is drawn */
     size_t frame_count; /* of that */
     uint64_t end;
-    uint32_t depth;    /* where the slices inside it start */
-    uint64_t last_end; /* of the last span directly inside it */
-    uint32_t joinable; /* the depth that that span reached */
-    bool is_leg;
-    bool has_own_stack; /* as a leg has where some cost was counted in its place */
+    uint32_t depth;       /* where the slices inside it start */
+    const Region *region; /* of a leg */
+    bool has_own_stack;   /* as a leg has where the region began in the enclosing call */
 } Enclosing;
 
 typedef struct {
@@ -79,17 +77,18 @@ static size_t find_frames(Unfolder *u, Id stack, const Enclosing *outer) {
     return u->frames.count - adds_frame;
 }
 
-static bool extend_latest(Unfolder *u, Slice next) {
-    Slice *latest = &u->slices.at[u->latest.at[next.depth]];
-    if (latest->function != next.function) return false;
-    latest->length = next.start + next.length - latest->start;
-    return true;
-}
-
-static void add_slice(Unfolder *u, Slice slice) {
+/* One that `may_join` extends the same function's slice that ends here, if any. Says if it did. */
+static bool add_slice(Unfolder *u, Slice slice, bool may_join) {
+    Slice *latest = slice.depth < u->latest.count ? &u->slices.at[u->latest.at[slice.depth]] : NULL;
+    if (may_join && latest && latest->function == slice.function &&
+        latest->start + latest->length == slice.start) {
+        latest->length += slice.length;
+        return true;
+    }
     u->latest.count = slice.depth;
     array_push(&u->latest, (Id)u->slices.count);
     array_push(&u->slices, slice);
+    return false;
 }
 
 /* What starts now, inside the innermost enclosing one, before it has added any frame. */
@@ -101,22 +100,19 @@ static Enclosing inner_until(const Unfolder *u, uint64_t end) {
 
 /* A joined span shares the calls of the one before it, as far as their frames agree. */
 static void add_frames(Unfolder *u, Enclosing *inner, bool joined) {
-    Enclosing *outer = &array_last(&u->open);
+    const Enclosing *outer = &array_last(&u->open);
     if (!u->selection->counted[inner->running]) return;
     Slice slice = {u->thread, .depth = outer->depth, .start = u->now, inner->end - u->now};
-    joined &= outer->last_end == u->now;
     for (size_t i = find_frames(u, inner->running, outer); i < u->frames.count;
          i++, slice.depth++) {
         const Frame *frame = &u->profile->frames.at[u->frames.at[i]];
         slice.function = frame->function;
         slice.inlined = frame->depth > 0;
-        joined = joined && slice.depth < outer->joinable && extend_latest(u, slice);
-        if (!joined) add_slice(u, slice);
+        joined = add_slice(u, slice, joined);
     }
     inner->stack = inner->running;
     inner->frame_count = u->frames.count;
-    inner->depth = outer->joinable = slice.depth;
-    outer->last_end = inner->end;
+    inner->depth = slice.depth;
 }
 
 /* Legs */
@@ -138,9 +134,18 @@ static bool is_drawn_now(const Unfolder *u, Id function) {
     return false;
 }
 
+static bool is_in_region(const Profile *profile, Id stack, const Region *region) {
+    while (stack != NONE && profile->stacks.at[stack].code != region->code)
+        stack = profile->stacks.at[stack].parent;
+    return stack != NONE;
+}
+
+/* Whether a span goes inside a leg. If not, the region is among its frames, or goes inside it. */
 static bool holds(const Unfolder *u, const Enclosing *leg, const Span *span) {
-    return span->start + span->length <= leg->end &&
-           (!leg->has_own_stack || is_above(u->profile, leg->running, span->stack));
+    if (span->start + span->length > leg->end) return false;
+    bool is_below = is_above(u->profile, leg->running, span->stack);
+    return leg->has_own_stack ? is_below
+                              : !is_below && is_in_region(u->profile, span->stack, leg->region);
 }
 
 /* `next` is a span that starts now, or NULL. */
@@ -151,16 +156,16 @@ static void start_leg(Unfolder *u, const Period *period, const Span *next) {
     if (leg.running == NONE || u->selection->hidden[function] || is_drawn_now(u, function)) return;
     if (map_find(&u->region_stacks, key_pair(NONE, code)) == NONE) return; /* never collected */
     Id stack = map_find(&u->region_stacks, key_pair(leg.running, code));
-    leg.is_leg = true;
+    leg.region = &u->profile->regions.at[period->region];
     leg.has_own_stack = stack != NONE;
     if (leg.has_own_stack) leg.running = stack;
     if (!u->selection->counted[leg.running] || (next && !holds(u, &leg, next))) return;
-    if (leg.has_own_stack) {
-        add_frames(u, &leg, false);
-    } else {
-        add_slice(u, (Slice){u->thread, function, leg.depth++, false, u->now, leg.end - u->now});
-        array_last(&u->open).joinable = 0;
-    }
+    bool goes_on = period->start < u->now;
+    if (leg.has_own_stack)
+        add_frames(u, &leg, goes_on);
+    else
+        add_slice(u, (Slice){u->thread, function, leg.depth++, false, u->now, leg.end - u->now},
+                  goes_on);
     array_push(&u->open, leg);
 }
 
@@ -170,12 +175,10 @@ static void start_legs(Unfolder *u, const Span *next) {
 
 static void cut_leg(Unfolder *u) {
     uint32_t end_depth = u->open.at[--u->open.count].depth;
-    Enclosing *outer = &array_last(&u->open);
-    for (uint32_t depth = outer->depth; depth < end_depth; depth++) {
+    for (uint32_t depth = array_last(&u->open).depth; depth < end_depth; depth++) {
         Slice *slice = &u->slices.at[u->latest.at[depth]];
         slice->length = u->now - slice->start;
     }
-    outer->last_end = u->now;
 }
 
 /* The sweep */
@@ -207,7 +210,7 @@ static void sweep_to(Unfolder *u, uint64_t goal) {
 
 static void unfold(Unfolder *u, const Span *span) {
     sweep_to(u, span->start);
-    while (array_last(&u->open).is_leg && !holds(u, &array_last(&u->open), span)) cut_leg(u);
+    while (array_last(&u->open).region && !holds(u, &array_last(&u->open), span)) cut_leg(u);
     start_legs(u, span);
     Enclosing inner = inner_until(u, span->start + span->length);
     inner.running = span->stack;
@@ -217,7 +220,7 @@ static void unfold(Unfolder *u, const Span *span) {
 
 static void start_thread(Unfolder *u, Id thread) {
     u->thread = thread;
-    u->open.count = u->under_way.count = 0;
+    u->open.count = u->under_way.count = u->latest.count = 0;
     array_push(&u->open, (Enclosing){NONE, NONE, .end = UINT64_MAX});
     while (u->begun < u->periods.count && u->periods.at[u->begun].thread < thread) u->begun++;
     arrive_at(u, 0);
@@ -233,13 +236,13 @@ Slices timeline_slices(const Report *report) {
             array_push(&order, i);
     array_sort(&order, outer_first, spans);
 
-    Unfolder u = {report->selection, report->profile, .thread = NONE};
+    Unfolder u = {.selection = report->selection, .profile = report->profile};
     array_each(period, &timeline->periods) array_push(&u.periods, *period);
     array_sort(&u.periods, period_order, NULL);
     index_region_stacks(&u);
     for (size_t i = 0; i < order.count; i++) {
         const Span *span = &spans[order.at[i]];
-        if (span->thread != u.thread) start_thread(&u, span->thread);
+        if (i == 0 || span->thread != u.thread) start_thread(&u, span->thread);
         unfold(&u, span);
         if (i + 1 == order.count || spans[order.at[i + 1]].thread != u.thread)
             sweep_to(&u, UINT64_MAX);

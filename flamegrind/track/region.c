@@ -97,7 +97,8 @@ static void place_frame(Thread *thread, size_t depth, RegionUse *use) {
 
 void region_begin(Thread *thread, Region *region) {
     RegionUse *use = use_of(thread, region);
-    RegionRun run = *LIST_ADD(use->runs) = (RegionRun){region, thread->registers.clock, host_ticks()};
+    RegionRun run = *LIST_ADD(use->runs) =
+        (RegionRun){region, thread->registers.clock, host_ticks()};
     if (use->runs.count > 1) return;
     use->counted = run;
     *LIST_ADD(thread->regions) = use;

@@ -4,14 +4,16 @@
 import socket
 
 from live import LiveCase
-from support import valgrind_environment
+from support import SOURCE, valgrind_environment
 
 
 class RunCase(LiveCase):
+    source = "server.c"
+
     def start_server(self, *options):
-        """Start server.c as `self.server`, with its FIFOs in the scratch directory."""
+        """Start `source` as `self.server`, with its FIFOs in the scratch directory."""
         if not (self.dir / "server").exists():
-            self.build("server.c")
+            self.build(self.source, f"-I{SOURCE}/flamegrind/include", name="server")
         environment = {**valgrind_environment(), "TMPDIR": str(self.dir), "LOGNAME": "a-on-b"}
         command = "valgrind", "-q", "--tool=flamegrind", *options, "./server"
         self.server = self.start(*command, env=environment)

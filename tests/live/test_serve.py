@@ -129,8 +129,20 @@ class Recording(ServeCase):
         self.assertTrue(state["ended"])
         self.assertIn("has ended", state["error"])
 
+    def test_each_threads_file_is_in_the_stretch(self):
+        self.serve("--separate-threads=yes", "--flamegrind-out-file=a[1]-2")
+        for ending in (lambda: self.press("stop"), self.quit):
+            self.press("record")
+            self.send("r")
+            ending()
+        self.assertEqual(len(self.press("refresh")["stretches"]), 2)
+        for number in (1, 2):
+            page = self.fetch(f"stretch/{number}")[1]
+            for function in ("render", "pause"):
+                self.assertRegex(page, f'"name":"\\w*{function}"')
 
-class InBrowser(ServeCase, BrowserCase):
+
+class PageCase(ServeCase, BrowserCase):
     ROW_HEIGHT = 20
 
     def wait_for(self, expression):
@@ -162,6 +174,8 @@ class InBrowser(ServeCase, BrowserCase):
                 names.add(self.inside("document.querySelector('#tip').innerText").split()[0])
         return names & {"parse", "render"}
 
+
+class InBrowser(PageCase):
     def test_record_stop_zoom_pan_and_select(self):
         self.serve("--instr-atstart=no")
         page = self.page = self.browse(self.url)
@@ -190,3 +204,114 @@ class InBrowser(ServeCase, BrowserCase):
         self.quit()
         self.wait_for("document.querySelector('#status').value.includes('has ended')")
         self.assertTrue(page.isDisabled("#record"))
+
+
+class Stretches(PageCase):
+    """The server fails if a command disturbs its epoll_wait, and then no request is answered."""
+
+    source = "worker.c"
+
+    def text(self, selector):
+        return self.page.innerText(selector)
+
+    def await_stretch(self, number):
+        shown = f"frames[0]?.location.pathname.endsWith('/{number}')"
+        self.wait_for(f"{shown} && !document.querySelector('#view').matches('.loading')")
+        self.wait_for("frames[0].document.body?.dataset.view === 'timeline'")
+        self.assertEqual(self.page.evaluate("stretches.selectedIndex"), number - 1)
+        self.assertTrue(self.page.getAttribute("#save", "href").endswith(f"/{number}"))
+
+    def start_recording(self):
+        self.page.click("#record")
+        self.page.waitForSelector("#status.recording")
+
+    def stop_recording(self, number):
+        self.page.click("#stop")
+        self.await_stretch(number)
+
+    def data(self):
+        return self.inside("JSON.parse(view.document.scripts.profile.text)")
+
+    def calls_drawn(self):
+        data = self.data()
+        return [data["frames"][call[3]]["name"] for call in data["timeline"]["calls"]]
+
+    def tips(self, share):
+        """The first two lines of each tooltip down the second thread's track."""
+        self.inside("location.replace(view.location.pathname + '#view=timeline&thread=2')")
+        self.wait_for("frames[0].document.querySelector('#thread').value === '2'")
+        found = []
+        for row in range(1, 9):
+            self.move_to("#chart", share, row)
+            if not self.inside("document.querySelector('#tip').hidden"):
+                found.append(
+                    self.inside("document.querySelector('#tip').innerText").split("\n")[:2]
+                )
+        return found
+
+    def test_later_stretches_open_regions_and_history(self):
+        self.serve()
+        page = self.page = self.browse(self.url)
+        self.start_recording()
+        self.send("w")
+        page.evaluate("window.real = fetch, window.fetch = () => Promise.reject(Error()), 0")
+        self.wait_for("document.querySelector('#stop').disabled")
+        self.assertIn("does not answer", self.text("#status"))
+        page.evaluate("window.fetch = real, 0")
+        self.stop_recording(1)
+        self.assertEqual(page.evaluate("document.activeElement.id"), "record")
+
+        self.start_recording()
+        self.send("rp")
+        self.control("top", "--count=1", "--interval=0.1")
+        self.send("ph")
+        self.stop_recording(2)
+        self.assertFalse(page.isVisible("#remarks"))
+        timeline, drawn = self.data()["timeline"], self.calls_drawn()
+        self.assertEqual((drawn.count("level"), drawn.count("request")), (1, 4))
+        runs = [(timeline["regions"][run[5]]["name"], run[6]) for run in timeline["periods"]]
+        self.assertEqual(runs, [("level", 0), *[("request", 1)] * 3, ("request", 0)])
+
+        page.selectOption("#stretches", {"index": 0})
+        self.await_stretch(1)
+        page.evaluate("history.back()")
+        self.await_stretch(2)
+        page.selectOption("#stretches", {"index": 0})
+        self.await_stretch(1)
+        page.reload()
+        self.await_stretch(1)
+
+        page.selectOption("#stretches", {"index": 1})
+        self.await_stretch(2)
+        self.assertIn("render", [name for name, _ in self.tips(0.05)])
+        kinds = [kind.split(",")[0] for name, kind in self.tips(0.95) if name == "request"]
+        self.assertEqual(kinds[0], "part of a region's run")
+        self.assertIsNone(self.server.poll())
+
+    def test_it_says_what_a_stretch_lacks_and_what_is_lost(self):
+        named = "--flamegrind-out-file=out"
+        self.serve(named)
+        page = self.page = self.browse(self.url, viewport={"width": 390, "height": 700})
+        self.start_recording()
+        self.send("r")
+        self.control("dump")
+        self.send("f")
+        self.stop_recording(1)
+        self.assertRegex(self.text("#remarks"), "^A dump cut this.* forked 1 child .* left out")
+        self.assertEqual(page.evaluate("document.documentElement.scrollWidth"), 390)
+
+        self.start_recording()
+        self.send("pq")
+        self.await_stretch(2)
+        self.assertRegex(self.text("#remarks"), "^The program ended during this recording[^.]*.$")
+        self.assertEqual([self.calls_drawn().count(name) for name in ("parse", "render")], [1, 0])
+        self.assertIn("has ended.", self.text("#status"))
+
+        # The profile of that run is still there, and must not pass for this one's.
+        self.serve(named)
+        page.goto(self.url)
+        self.start_recording()
+        self.server.kill()
+        page.waitForSelector("#status.lost")
+        self.assertIn("The recording is lost", self.text("#status"))
+        self.assertFalse(page.isVisible("#stretches"))

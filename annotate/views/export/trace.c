@@ -100,8 +100,11 @@ static void put_happenings(Trace *trace) {
     array_each(wait, &profile->timeline.blocked) {
         if (!thread_is_shown(trace->report, wait->thread)) continue;
         uint64_t length = trace->timed ? wait->wall_length_us : 0;
-        Period period = {.thread = wait->thread, .start = wait->clock, .length = length,
-                         .wall_us = wait->wall_us, .wall_length_us = wait->wall_length_us};
+        Period period = {.thread = wait->thread,
+                         .start = wait->clock,
+                         .length = length,
+                         .wall_us = wait->wall_us,
+                         .wall_length_us = wait->wall_length_us};
         put_interval(trace, "blocked",
                      short_name(trace->report->names, stack_function(profile, wait->stack)),
                      period);

@@ -26,7 +26,8 @@ static void put_calls(Chart *chart) {
     array_free(&slices);
 
     uint64_t recorded = chart->profile->timeline.resolution;
-    char *note = timeline_resolution_note(chart->profile, shortest < recorded ? recorded : shortest);
+    char *note =
+        timeline_resolution_note(chart->profile, shortest < recorded ? recorded : shortest);
     json_flag(json, "isCoarse", *note);
     if (*note) add_sentence(&chart->notes, "%s", note);
     free(note);

@@ -32,7 +32,8 @@ function boxFact(name, text) {
 /** @param {TrackBox} box */
 function boxKind({ kind, runs, ratio }) {
   if (kind === "mark") return kind;
-  if (runs === 0) return "part of a region's run, which began before this profile or ended after it";
+  if (runs === 0)
+    return "part of a region's run, which began before this profile or ended after it";
   if (ratio) return `region, ${grouped(ratio)} times its mean`;
   return runs === 1 ? "region" : `${runs} runs of a region, too many to draw each`;
 }

@@ -189,7 +189,9 @@ function showTimelineControls() {
   byId("timeline-notice").hidden = !timeline.notice;
   const entries = Object.entries({ region: runs, "slow run": slow, mark: marks, wait: waits })
     .filter(([, boxes]) => boxes.length)
-    .map(([name, [{ kind, paint }]]) => make("span", "", swatch(kind === "wait" ? paint : kind), name));
+    .map(([name, [{ kind, paint }]]) =>
+      make("span", "", swatch(kind === "wait" ? paint : kind), name),
+    );
   fill(byId("timeline-legend"), entries);
   byId("timeline-legend").hidden = entries.length === 0;
 }
@@ -282,7 +284,8 @@ function moveByArrow(key) {
   adjust({ box: boxKey(box) });
   revealTrackBox(box);
   const length = extentLength(view);
-  if (box.end < view.start || box.start > view.end) timeChart.moveTo(box.start - length / 2, length);
+  if (box.end < view.start || box.start > view.end)
+    timeChart.moveTo(box.start - length / 2, length);
 }
 
 /** Selects the box's range, and the second time zooms to it. */
@@ -333,4 +336,8 @@ byId("ruler").addEventListener("pointerdown", (down) =>
 );
 
 /** @type {import("./main.js").View} */
-export const timelineView = { render: renderTimeline, key: timelineKey, scroller: { element: byId("chart") } };
+export const timelineView = {
+  render: renderTimeline,
+  key: timelineKey,
+  scroller: { element: byId("chart") },
+};
