@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/options.h"
 
+#include "cli/events.h"
 #include "cli/option_table.h"
 #include "cli/views.h"
 #include "config.h"
@@ -195,6 +196,7 @@ Options options_parse(Command command, int argc, char **argv) {
     array_push(operands, NULL);
     operands->count--;
     choose_view(&parser);
+    settle_events(&parser.options);
     check_together(&parser.options);
     return parser.options;
 }
