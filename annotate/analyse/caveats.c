@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/caveats.h"
 
+#include "analyse/abridge.h"
 #include "util/number.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 uint64_t selected_samples(const Selection *selection) {
@@ -21,6 +23,64 @@ Cost selected_unseen(const Selection *selection) {
             unseen += selection->self[id];
     }
     return unseen;
+}
+
+/* Per function, the cost of its outermost stacks and all below them. The caller frees it. */
+static Cost *costs_with_callees(const Selection *selection) {
+    const Profile *profile = selection->profile;
+    Cost *below = allocate(profile->stacks.count, sizeof *below);
+    Cost *costs = allocate(profile->functions.count, sizeof *costs);
+    for (Id id = profile->stacks.count; id--;) {
+        Id parent = profile->stacks.at[id].parent, function = stack_function(profile, id);
+        below[id] += selection->self[id];
+        if (parent != NONE) below[parent] += below[id];
+        if (parent == NONE || stack_function(profile, parent) != function)
+            costs[function] += below[id];
+    }
+    free(below);
+    return costs;
+}
+
+static char *shown_name(const char *name, const char *rival) {
+    char *bare = bare_name(name), *other = bare_name(rival);
+    char *shown = strcmp(bare, other) == 0 ? name_with_types(name, 2, false) : copy_string(bare);
+    free_each(bare, other);
+    return shown;
+}
+
+static void add_aliases(Sentences *caveats, const Function *function) {
+    size_t count = 0;
+    for (const char *at = function->aliases; *at; at++) count += *at == '\n';
+    char *first = format_string("%.*s", (int)strcspn(function->aliases, "\n"), function->aliases);
+    char *name = shown_name(function->name, first), *alias = shown_name(first, function->name);
+    char more[40] = "";
+    if (count > 1) snprintf(more, sizeof more, " and %zu more", count - 1);
+    add_sentence(caveats, "%s shares its machine code with %s%s; %s.", name, alias, more,
+                 function->ambiguous ? "its figures include calls that may have meant either"
+                                     : "each call is shown under the one that it names");
+    free_each(first, name, alias);
+}
+
+/* Speaks of the costliest few functions that share their code. */
+static void add_folding(Sentences *caveats, const Selection *selection) {
+    enum { MOST_NAMED = 2, LEAST_PART = 20 };
+    const Profile *profile = selection->profile;
+    Cost *costs = NULL;
+    for (int named = 0; named < MOST_NAMED; named++) {
+        Id best = NONE;
+        for (Id id = 0; id < profile->functions.count; id++) {
+            const Function *function = &profile->functions.at[id];
+            if (!function->aliases || !(function->ambiguous || selection->mine[id])) continue;
+            if (!costs) costs = costs_with_callees(selection);
+            if (costs[id] > selection->total / LEAST_PART &&
+                (best == NONE || costs[id] > costs[best]))
+                best = id;
+        }
+        if (best == NONE) break;
+        add_aliases(caveats, &profile->functions.at[best]);
+        costs[best] = 0;
+    }
+    free(costs);
 }
 
 Sentences find_caveats(const Selection *selection) {
@@ -49,6 +109,7 @@ Sentences find_caveats(const Selection *selection) {
             &caveats,
             "%s of the cost has shortened stacks, shown under [shortened]; self costs are exact.",
             shortened.text);
+    add_folding(&caveats, selection);
     if (selection->filtered)
         add_sentence(&caveats, "The filters keep %s of the run, and shares are of that part.",
                      percentage(selection->total, event->total).text);

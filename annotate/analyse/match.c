@@ -82,6 +82,23 @@ static void match_symbols(const Profile *profile, const char *typed, bool *found
     }
 }
 
+/* A function that was folded into another means that one, unless its own calls were told apart. */
+static bool match_aliases(const Profile *profile, const char *typed, bool *found) {
+    bool ran = false, any = false;
+    for (Id stack = 0; stack < profile->stacks.count && !ran; stack++)
+        ran = found[stack_function(profile, stack)];
+    for (Id id = 0; id < profile->functions.count; id++) {
+        const Function *function = &profile->functions.at[id];
+        if (ran && !function->ambiguous) continue;
+        for (const char *at = function->aliases; at && *at; at = strchr(at, '\n') + 1) {
+            char *alias = format_string("%.*s", (int)strcspn(at, "\n"), at);
+            if (name_matches(typed, alias)) any = found[id] = true;
+            free(alias);
+        }
+    }
+    return any;
+}
+
 static bool is_or_is_inside(const char *name, const char *typed, NameTest *fits) {
     return fits(typed, name) || is_named_inside(name, typed, fits);
 }
@@ -97,6 +114,7 @@ size_t match_functions(const Selection *selection, const char *typed, bool *matc
             can_be_named(function) && is_or_is_inside(function->name, name, name_matches);
         any_mine |= found[id] && selection->mine[id];
     }
+    any |= match_aliases(profile, name, found);
     if (!any) match_printed_names(selection, typed, found);
     if (!any) match_symbols(profile, typed, found);
     for (Id id = 0; any_mine && !strpbrk(typed, "*?") && id < profile->functions.count; id++)

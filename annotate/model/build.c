@@ -56,6 +56,15 @@ Id add_function(Profile *profile, Function function) {
     return id;
 }
 
+void add_alias(Profile *profile, Id function, const char *name) {
+    const char **aliases = &profile->functions.at[function].aliases;
+    size_t length = strcspn(name, "\n");
+    for (const char *at = *aliases; at && *at; at = strchr(at, '\n') + 1)
+        if (strncmp(at, name, length) == 0 && at[length] == '\n') return;
+    *aliases =
+        arena_format(&profile->arena, "%s%.*s\n", *aliases ? *aliases : "", (int)length, name);
+}
+
 Id add_frame(Profile *profile, Id function, Id line, Id inlined_into) {
     Map *positions = &profile->index.positions;
     Id position = map_intern(positions, key_pair(function, line), positions->count);
@@ -114,6 +123,14 @@ Id add_code(Profile *profile, const char *symbol, Id object, uint64_t address, F
 void set_code_function(Profile *profile, Id code, Id function) {
     profile->codes.at[code].function = function;
     profile->codes.at[code].frame = add_frame(profile, function, UNKNOWN_LINE, NONE);
+}
+
+Id add_twin(Profile *profile, Id code, Id function) {
+    Code twin = profile->codes.at[code];
+    twin.place_count = 0;
+    array_push(&profile->codes, twin);
+    set_code_function(profile, profile->codes.count - 1, function);
+    return profile->codes.count - 1;
 }
 
 Id add_pseudo_code(Profile *profile, const char *name, FunctionKind kind) {

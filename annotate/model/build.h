@@ -13,6 +13,7 @@ const char *add_string(Profile *profile, const char *text);
 Id add_file(Profile *profile, const char *path);
 Id add_line(Profile *profile, Id file, uint32_t number);
 Id add_function(Profile *profile, Function function);
+void add_alias(Profile *profile, Id function, const char *name);
 Id add_frame(Profile *profile, Id function, Id line, Id inlined_into);
 Id add_object(Profile *profile, Object object);
 Id add_event(Profile *profile, const char *name, const char *unit);
@@ -20,6 +21,10 @@ Id add_event(Profile *profile, const char *name, const char *unit);
 /* Always a new entry, with no function or places yet. */
 Id add_code(Profile *profile, const char *symbol, Id object, uint64_t address, FunctionKind kind);
 void set_code_function(Profile *profile, Id code, Id function);
+
+/* Another entry for the same machine code, as the function that was folded into it. It has no
+ * places yet. Stacks may then be moved to it; see symbolise/twins.h. */
+Id add_twin(Profile *profile, Id code, Id function);
 
 /* Code for a frame that is no function: a thread, a region or a gap. */
 Id add_pseudo_code(Profile *profile, const char *name, FunctionKind kind);

@@ -89,6 +89,15 @@ static inline const File *line_file(const Profile *profile, Id line) {
 const char *function_path(const Profile *profile, Id function);
 const char *function_object_path(const Profile *profile, Id function);
 
+/* The first stack that has one of an input's recorded functions, from which a seal counts. */
+static inline Id first_stack_of_input(const Profile *profile, Id input) {
+    for (Id id = 0; id < profile->stacks.count; id++) {
+        const Code *code = &profile->codes.at[profile->stacks.at[id].code];
+        if (code->input == input && code->number != NONE) return id;
+    }
+    return profile->stacks.count;
+}
+
 /* Total orders for breaking ties. They go by names and places, because ids depend on the order of
  * reading, which sealing changes. */
 int function_order(const Profile *profile, Id a, Id b);

@@ -36,6 +36,10 @@ typedef struct {
     FunctionKind kind;
     bool generated; /* the compiler wrote it, so it is never your code */
     bool bare;      /* its name may lack scopes or parameters, so its line tells it from others */
+    /* The names of identical functions that share its machine code, each with a newline after it;
+     * or NULL. It is `ambiguous` if some of its calls may have meant those. */
+    const char *aliases;
+    bool ambiguous;
 } Function;
 
 /* A function at one of its lines. */

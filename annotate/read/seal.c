@@ -13,7 +13,8 @@ typedef struct {
     Cursor cursor;
     const Ids *codes;
     Ids objects, files, functions, frames;
-    Bytes text; /* of the last file */
+    Bytes text;           /* of the last file */
+    Id twin, first_stack; /* the last twin, or NONE; where `#:s-moved` counts from */
 } Seal;
 
 static void append_line(Bytes *bytes, const char *line, size_t length) {
@@ -71,6 +72,15 @@ static void function_record(Seal *seal) {
     array_push(&seal->functions, add_function(seal->profile, function));
 }
 
+static void alias_record(Seal *seal) {
+    if (!seal->functions.count)
+        cursor_fail(&seal->cursor, "an alias precedes every function; the seal is damaged");
+    Id function = array_last(&seal->functions);
+    if (strchr(cursor_word(&seal->cursor, "flags"), 'a'))
+        seal->profile->functions.at[function].ambiguous = true;
+    add_alias(seal->profile, function, cursor_text(&seal->cursor));
+}
+
 static void frame_record(Seal *seal) {
     Id function = take(seal, &seal->functions, "sealed function"), line = take_line(seal);
     Id outer = cursor_more(&seal->cursor) ? take(seal, &seal->frames, "sealed frame") : NONE;
@@ -79,10 +89,13 @@ static void frame_record(Seal *seal) {
     array_push(&seal->frames, add_frame(seal->profile, function, line, outer));
 }
 
-static void code_record(Seal *seal) {
+static void code_record(Seal *seal, bool is_twin) {
     Profile *profile = seal->profile;
     Id id = take(seal, seal->codes, "function");
     Id function = take(seal, &seal->functions, "sealed function");
+    if (is_twin && seal->twin == NONE)
+        seal->first_stack = first_stack_of_input(profile, profile->codes.at[id].input);
+    if (is_twin) id = seal->twin = add_twin(profile, id, function);
     set_code_function(profile, id, function);
     Code *code = &profile->codes.at[id];
     code->unoptimised = strchr(cursor_word(&seal->cursor, "flags"), 'u');
@@ -95,6 +108,17 @@ static void code_record(Seal *seal) {
             cursor_fail(&seal->cursor, "a frame is in another function; the seal is damaged");
         array_push(&profile->places, place);
     }
+}
+
+static void moved_record(Seal *seal) {
+    Profile *profile = seal->profile;
+    if (seal->twin == NONE)
+        cursor_fail(&seal->cursor, "a context is moved to no twin; the seal is damaged");
+    Id index = cursor_index(&seal->cursor, profile->stacks.count - seal->first_stack, "context");
+    Stack *stack = &profile->stacks.at[seal->first_stack + index];
+    if (stack->code != seal->codes->at[profile->codes.at[seal->twin].number])
+        cursor_fail(&seal->cursor, "a context is moved to another function; the seal is damaged");
+    stack->code = seal->twin;
 }
 
 static void read_records(void *data) {
@@ -110,7 +134,13 @@ static void read_records(void *data) {
         } else if (cursor_take(cursor, "#:s-function ")) {
             function_record(seal);
         } else if (cursor_take(cursor, "#:s-code ")) {
-            code_record(seal);
+            code_record(seal, false);
+        } else if (cursor_take(cursor, "#:s-twin ")) {
+            code_record(seal, true);
+        } else if (cursor_take(cursor, "#:s-moved ")) {
+            moved_record(seal);
+        } else if (cursor_take(cursor, "#:s-alias ")) {
+            alias_record(seal);
         } else if (cursor_take(cursor, "#:s-file ")) {
             file_record(seal);
         } else if (cursor_take(cursor, "#:s-object ")) {
@@ -151,6 +181,7 @@ bool read_seal(Profile *profile, Cursor *cursor, const Ids *codes) {
     bool parsed = cursor_try(cursor, hold_records, &held);
     Seal seal = {.profile = profile,
                  .codes = codes,
+                 .twin = NONE,
                  .cursor = cursor_over(held.records.at, held.records.count, cursor->path,
                                        first_line, cursor->error)};
     if (!held.more) array_last(&profile->inputs).whole_size = start;

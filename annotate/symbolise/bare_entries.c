@@ -24,12 +24,6 @@ LineExtent extent_of(Lines *lines) {
     return extent;
 }
 
-static bool has_word(const char *name, const char *word) {
-    for (const char *at = name; (at = strstr(at, word)); at++)
-        if ((at == name || !word_length(at - 1)) && !word_length(at + strlen(word))) return true;
-    return false;
-}
-
 /* The type for which the compiler wrote a function that has this line, or NULL. Rust's derived code
  * has the lines of the attribute and the fields; C++'s implicit members have that of the class. */
 static const Item *generated_for(const Outline *outline, uint32_t line, const char *name) {
@@ -58,7 +52,7 @@ Id bare_called_function(BareEntries *entries, const char *name, Id start) {
     const Outline *outline = outline_of(entries->outlines, line.file);
     const Item *item = outline_find(outline, line.number, ITEM_FUNCTION, NULL);
     bool is_item =
-        item && has_word(name, item_last_name(item)) && !strchr(name, '{') && !strstr(name, "$_");
+        item && find_word(name, item_last_name(item)) && !strchr(name, '{') && !strstr(name, "$_");
     if (is_item) function.line = add_line(profile, line.file, item->first_line);
     function.generated = !is_item && generated_for(outline, line.number, member_name(name));
     Id id = add_function(profile, function);
@@ -77,7 +71,7 @@ static Id function_in_source(BareEntries *entries, const char *name, LineExtent 
     if (item) {
         Id called = map_find(&entries->called, function.line);
         if (called != NONE && !strchr(name, '<') &&
-            has_word(profile->functions.at[called].name, name) &&
+            find_word(profile->functions.at[called].name, name) &&
             (outline->is_rust || !strchr(profile->functions.at[called].name, '<')))
             return called;
     } else if ((item = generated_for(outline, extent.typical, name))) {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "symbolise/debug_info.h"
 
+#include "symbolise/entries.h"
 #include "symbolise/line_table.h"
 #include "symbolise/package.h"
 #include "util/path.h"
@@ -243,19 +244,62 @@ static const Sequence *sequence_of(DebugInfo *info, Dwarf_Die *unit, Dwarf_Die *
     return best;
 }
 
+/* NULL where the unit has no rows for the address. */
+static const Sequence *sequence_at(DebugInfo *info, Dwarf_Die *unit, Dwarf_Die *function,
+                                   uint64_t address) {
+    const Sequence *first = NULL;
+    size_t count = unit_lines_sequences(lines_of(info, unit), address, &first);
+    return count > 1 && function ? sequence_of(info, unit, function, first, count) : first;
+}
+
 SourceLine debug_info_line(DebugInfo *info, Dwarf_Die *function, uint64_t address) {
     Range *range = function ? NULL : range_at(&info->unit_ranges, address);
     Dwarf_Die unit;
     if (!function && !range) return (SourceLine){0};
     if (!unit_with_lines(info, function ? function->cu : range->entry.cu, &unit, NULL))
         return (SourceLine){0};
-    const UnitLines *lines = lines_of(info, &unit);
-    const Sequence *sequence;
-    size_t count = unit_lines_sequences(lines, address, &sequence);
-    if (!count) return (SourceLine){0};
-    if (count > 1 && function) sequence = sequence_of(info, &unit, function, sequence, count);
-    const TableRow *row = unit_lines_row(lines, sequence, address);
+    const Sequence *sequence = sequence_at(info, &unit, function, address);
+    if (!sequence) return (SourceLine){0};
+    const TableRow *row = unit_lines_row(lines_of(info, &unit), sequence, address);
     return (SourceLine){file_numbered(info, &unit, row->file), row->line};
+}
+
+bool debug_info_has_own_lines(DebugInfo *info, Dwarf_Die *function, Dwarf_Die *kept,
+                              uint64_t address) {
+    Dwarf_Die unit;
+    if (!unit_with_lines(info, function->cu, &unit, NULL)) return false;
+    const Sequence *own = sequence_at(info, &unit, function, address);
+    return own && (function->cu != kept->cu || own != sequence_at(info, &unit, kept, address));
+}
+
+/* An entry that had code is better than one that only stands for inlined copies. */
+static bool find_in_unit(DebugInfo *info, Dwarf_Die *outer, const char *symbol,
+                         Dwarf_Die *function) {
+    Dwarf_Die root = inner_root(info, outer);
+    Unit *unit = unit_of(info, &root);
+    bool found = false;
+    array_each(scope, &unit->scopes) {
+        Dwarf_Die *entry = &scope->entry;
+        if (dwarf_tag(entry) != DW_TAG_subprogram || !entry_has_symbol(entry, symbol)) continue;
+        if (!found || dwarf_hasattr(entry, DW_AT_low_pc) || dwarf_hasattr(entry, DW_AT_ranges))
+            *function = *entry;
+        found = true;
+    }
+    return found;
+}
+
+/* Other units may have static functions of the same name, but those have no lines for the address.
+ */
+bool debug_info_folded(DebugInfo *info, const char *symbol, uint64_t address, Dwarf_Die *function) {
+    Range *range = range_at(&info->unit_ranges, address);
+    if (range && find_in_unit(info, &range->entry, symbol, function)) return true;
+    Dwarf_Die root;
+    for (Dwarf_CU *unit = NULL;
+         dwarf_get_units(info->file.dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
+        if (root.addr && sequence_at(info, &root, NULL, address) &&
+            find_in_unit(info, &root, symbol, function))
+            return true;
+    return false;
 }
 
 /* Not dwarf_decl_file(), which before 0.189 refuses DWARF 5's file 0. */

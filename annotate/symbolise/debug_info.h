@@ -38,6 +38,14 @@ SourceLine debug_info_definition(DebugInfo *info, Dwarf_Die *entry, Dwarf_Die *d
 /* Finds the function whose code holds the address. */
 bool debug_info_function(DebugInfo *info, uint64_t address, Dwarf_Die *function);
 
+/* Finds the definition of a function that was folded into the code at `address`. The unit that
+ * has that code is read first, and then perhaps all. */
+bool debug_info_folded(DebugInfo *info, const char *symbol, uint64_t address, Dwarf_Die *function);
+
+/* Whether a function that was folded into `kept` has lines of its own for the address. */
+bool debug_info_has_own_lines(DebugInfo *info, Dwarf_Die *function, Dwarf_Die *kept,
+                              uint64_t address);
+
 /* The name of a declaration with the namespaces, classes and functions around it. The caller frees
  * it. */
 char *debug_info_qualified_name(DebugInfo *info, Dwarf_Die *declaration, const char *separator);

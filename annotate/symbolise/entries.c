@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "symbolise/entries.h"
 
+#include "model/limits.h"
 #include "util/text.h"
 
 #include <dwarf.h>
@@ -28,6 +29,49 @@ static const char *string_of(Dwarf_Die *entry, unsigned name) {
 const char *entry_symbol(Dwarf_Die *entry) {
     const char *symbol = string_of(entry, DW_AT_linkage_name);
     return symbol ? symbol : string_of(entry, DW_AT_MIPS_linkage_name);
+}
+
+bool entry_has_symbol(Dwarf_Die *entry, const char *symbol) {
+    const char *own = entry_symbol(entry);
+    if (!own) own = dwarf_diename(entry);
+    return own && starts_with(symbol, own) && strchr(".@", symbol[strlen(own)]);
+}
+
+/* 0 where the entry lacks it. */
+static uint64_t address_of(Dwarf_Die *entry, unsigned name) {
+    Dwarf_Attribute attribute;
+    Dwarf_Addr address;
+    return dwarf_formaddr(dwarf_attr(entry, name, &attribute), &address) ? 0 : address;
+}
+
+/* A call site gives the address after its instruction or, for a tail call, that of the instruction.
+ */
+static bool is_call_at(Dwarf_Die *site, uint64_t address) {
+    enum { DIRECT_CALL_SIZE = 5 };
+    uint64_t after = address_of(site, DW_AT_call_return_pc) + address_of(site, DW_AT_low_pc);
+    if (after) return after - address - 1 < DIRECT_CALL_SIZE;
+    return address == address_of(site, DW_AT_call_pc);
+}
+
+static bool find_origin(Dwarf_Die *parent, uint64_t address, Dwarf_Die *origin, int depth) {
+    Dwarf_Die entry;
+    Dwarf_Attribute link;
+    if (depth >= LIMIT_INLINE_DEPTH || dwarf_child(parent, &entry) != 0) return false;
+    do {
+        int tag = dwarf_tag(&entry);
+        if ((tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) && is_call_at(&entry, address))
+            return (dwarf_attr(&entry, DW_AT_call_origin, &link) ||
+                    dwarf_attr(&entry, DW_AT_abstract_origin, &link)) &&
+                   dwarf_formref_die(&link, origin);
+        if ((tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) &&
+            find_origin(&entry, address, origin, depth + 1))
+            return true;
+    } while (dwarf_siblingof(&entry, &entry) == 0);
+    return false;
+}
+
+bool entry_call_origin(Dwarf_Die *function, uint64_t address, Dwarf_Die *origin) {
+    return find_origin(function, address, origin, 0);
 }
 
 static int language_code(Dwarf_Die *entry) {

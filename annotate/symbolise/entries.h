@@ -13,6 +13,12 @@ Dwarf_Die entry_declaration(Dwarf_Die *entry);
 /* The mangled name, or NULL. */
 const char *entry_symbol(Dwarf_Die *entry);
 
+/* Whether the entry is that of the symbol, or of the function that the symbol is a clone of. */
+bool entry_has_symbol(Dwarf_Die *entry, const char *symbol);
+
+/* Finds the function that the call or jump at an address of `function` was written to reach. */
+bool entry_call_origin(Dwarf_Die *function, uint64_t address, Dwarf_Die *origin);
+
 Language entry_language(Dwarf_Die *entry);
 
 /* What joins the scopes of a name in Fortran or Pascal; empty for Ada, whose entries have whole

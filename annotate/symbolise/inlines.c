@@ -22,7 +22,9 @@ typedef struct {
     Id call_line;
 } Scope;
 
-typedef struct {
+typedef ARRAY(Dwarf_Die) Entries;
+
+struct Placer {
     Profile *profile;
     Id object;
     DebugInfo *info;
@@ -30,7 +32,8 @@ typedef struct {
     Map files;     /* by the address of their path */
     Map unit_ids;
     ARRAY(VariableHomes) unit_homes;
-    Outlines outlines;
+    OffsetFinder *find_offsets;
+    void *data;
     BareEntries bare;
 
     /* The code at hand */
@@ -39,7 +42,11 @@ typedef struct {
     Ids innermost, lines; /* per offset, a scope and a line */
     ARRAY(Scope) scopes;
     Id unit;
-} Placer;
+    /* For a twin: its function's entry, and its inlined calls by the address of the kept ones' */
+    Dwarf_Die *folded;
+    Entries folded_calls;
+    Map folded_call_ids;
+};
 
 static Id line_of(Placer *placer, SourceLine line) {
     if (!line.path) return UNKNOWN_LINE;
@@ -112,14 +119,10 @@ static Id inlined_function(Placer *placer, Scope *scope) {
     return map_intern(&placer->functions, scope->declaration, function);
 }
 
-static bool has_no_symbol(const Code *code) {
-    return strstr(code->symbol, "+0x");
-}
-
 /* The symbols of Fortran, Ada and Pascal give way to the name in the source. A clone keeps its
  * suffix, but a nested procedure not its number. */
 static char *called_name(Placer *placer, const Code *code, Dwarf_Die *entry) {
-    if (has_no_symbol(code)) return name_of(placer, entry);
+    if (code_lacks_symbol(code)) return name_of(placer, entry);
     const char *own = dwarf_diename(entry), *suffix = strchrnul(code->symbol, '.');
     if (!own || *own == '$' || !entry_scope_separator(entry)) return demangle(code->symbol);
     if (*suffix && isdigit((unsigned char)suffix[1])) suffix = strchrnul(suffix + 1, '.');
@@ -189,9 +192,11 @@ static void find_inlined_calls(Placer *placer, Dwarf_Die *parent, Id scope, int 
         int tag = dwarf_tag(&entry);
         Id inner = placer->scopes.count;
         if (tag == DW_TAG_inlined_subroutine && claim_offsets(placer, &entry, inner)) {
+            Id folded = map_find(&placer->folded_call_ids, (uintptr_t)entry.addr);
+            Dwarf_Die meant = folded == NONE ? entry : placer->folded_calls.at[folded];
             array_push(&placer->scopes,
-                       (Scope){.entry = entry,
-                               .declaration = (uintptr_t)entry_declaration(&entry).addr,
+                       (Scope){.entry = meant,
+                               .declaration = (uintptr_t)entry_declaration(&meant).addr,
                                .parent = scope,
                                .function = NONE,
                                .call_frame = NONE});
@@ -250,7 +255,8 @@ static void find_lines(Placer *placer) {
     placer->lines.count = 0;
     for (size_t i = 0; i < placer->offsets.count; i++) {
         uint64_t address = placer->address + placer->offsets.at[i];
-        bool found = debug_info_function(placer->info, address, &entry);
+        if (placer->folded) entry = *placer->folded;
+        bool found = placer->folded || debug_info_function(placer->info, address, &entry);
         Id line = line_of(placer, debug_info_line(placer->info, found ? &entry : NULL, address));
         array_push(&placer->lines, line);
     }
@@ -280,32 +286,79 @@ static void judge_optimisation(Placer *placer, Code *code) {
     code->unoptimised = entry_is_unoptimised(&entry, placer->unit_homes.at[unit]);
 }
 
-void place_from_dwarf(Profile *profile, Id object, DebugInfo *info, const Ids *codes,
-                      const SourceSearch *sources, OffsetFinder *find_offsets, void *data) {
-    Placer placer = {.profile = profile, .object = object, .info = info};
-    placer.outlines = (Outlines){
-        .profile = profile, .search = sources, .built = profile->objects.at[object].modified};
-    placer.bare = (BareEntries){.profile = profile, .object = object, .outlines = &placer.outlines};
-    const char *path = profile->objects.at[object].path;
+Placer *placer_new(Profile *profile, Id object, DebugInfo *info, Outlines *outlines,
+                   OffsetFinder *find_offsets, void *data) {
+    Placer *placer = allocate(1, sizeof *placer);
+    *placer = (Placer){.profile = profile,
+                       .object = object,
+                       .info = info,
+                       .find_offsets = find_offsets,
+                       .data = data};
+    placer->bare = (BareEntries){.profile = profile, .object = object, .outlines = outlines};
+    return placer;
+}
+
+void placer_free(Placer *placer) {
+    map_free_each(&placer->functions, &placer->files, &placer->unit_ids);
+    free_each(placer->unit_homes.at, placer->offsets.at, placer->innermost.at, placer->lines.at,
+              placer->scopes.at);
+    bare_entries_free(&placer->bare);
+    free(placer);
+}
+
+void place_from_dwarf(Placer *placer, const Ids *codes) {
+    Profile *profile = placer->profile;
+    const char *path = profile->objects.at[placer->object].path;
     for (size_t i = 0; i < codes->count; i++) {
         progress_show("Reading DWARF of", path, (int)(50 * i / codes->count));
-        name_code(&placer, codes->at[i]);
+        name_code(placer, codes->at[i]);
     }
     for (size_t i = 0; i < codes->count; i++) {
         if (!profile->codes.at[codes->at[i]].from_dwarf) continue;
         progress_show("Reading DWARF of", path, (int)(50 + 50 * i / codes->count));
-        find_offsets(data, codes->at[i], &placer.offsets);
-        place_code(&placer, codes->at[i]);
+        placer->find_offsets(placer->data, codes->at[i], &placer->offsets);
+        place_code(placer, codes->at[i]);
     }
-    array_each(code, codes) judge_optimisation(&placer, &profile->codes.at[*code]);
-    map_free(&placer.functions);
-    map_free(&placer.files);
-    map_free(&placer.unit_ids);
-    array_free(&placer.unit_homes);
-    array_free(&placer.offsets);
-    array_free(&placer.innermost);
-    array_free(&placer.lines);
-    array_free(&placer.scopes);
-    bare_entries_free(&placer.bare);
-    outlines_free(&placer.outlines);
+    array_each(code, codes) judge_optimisation(placer, &profile->codes.at[*code]);
+}
+
+/* Lists the inlined calls depth first, with an empty entry where each one ends. */
+static void list_inlined_calls(Dwarf_Die *parent, Entries *calls, int depth) {
+    Dwarf_Die entry;
+    if (depth >= LIMIT_INLINE_DEPTH || dwarf_child(parent, &entry) != 0) return;
+    do {
+        bool is_call = dwarf_tag(&entry) == DW_TAG_inlined_subroutine;
+        if (is_call) array_push(calls, entry);
+        if (is_call || dwarf_tag(&entry) == DW_TAG_lexical_block)
+            list_inlined_calls(&entry, calls, depth + 1);
+        if (is_call) array_push(calls, (Dwarf_Die){0});
+    } while (dwarf_siblingof(&entry, &entry) == 0);
+}
+
+/* lld keeps a folded function's lines, but not the addresses in its entries. So each of its inlined
+ * calls borrows those of the kept function's, if the two trees have one shape. */
+bool place_twin(Placer *placer, Id code, Id twin, Dwarf_Die *entry) {
+    uint64_t address = placer->profile->codes.at[code].address;
+    Dwarf_Die kept;
+    if (!debug_info_function(placer->info, address, &kept) ||
+        !debug_info_has_own_lines(placer->info, entry, &kept, address))
+        return false;
+    Entries kept_calls = {0}, *calls = &placer->folded_calls;
+    list_inlined_calls(&kept, &kept_calls, 0);
+    list_inlined_calls(entry, calls, 0);
+    bool alike = kept_calls.count == calls->count;
+    for (Id i = 0; alike && i < calls->count; i++) {
+        alike = !kept_calls.at[i].addr == !calls->at[i].addr;
+        map_put(&placer->folded_call_ids, (uintptr_t)kept_calls.at[i].addr, i);
+    }
+    if (alike) {
+        placer->folded = entry;
+        placer->find_offsets(placer->data, code, &placer->offsets);
+        place_code(placer, twin);
+        placer->folded = NULL;
+    }
+    array_free(&kept_calls);
+    array_free(calls);
+    map_free(&placer->folded_call_ids);
+    return alike;
 }

@@ -4,15 +4,31 @@
 #define FLAMEGRIND_SYMBOLISE_INLINES_H
 
 #include "symbolise/debug_info.h"
-#include "symbolise/source_files.h"
+#include "symbolise/outline.h"
+
+#include <string.h>
 
 typedef ARRAY(int64_t) Offsets;
 
 /* The offsets of a function's instructions, calls and samples, rising and distinct. */
 typedef void OffsetFinder(void *data, Id code, Offsets *offsets);
 
-/* `codes` all belong to `object`. Those that the DWARF covers become `from_dwarf`. */
-void place_from_dwarf(Profile *profile, Id object, DebugInfo *info, const Ids *codes,
-                      const SourceSearch *sources, OffsetFinder *find_offsets, void *data);
+static inline bool code_lacks_symbol(const Code *code) {
+    return strstr(code->symbol, "+0x");
+}
+
+/* Works on the code of one object. It keeps the pointers. */
+typedef struct Placer Placer;
+
+Placer *placer_new(Profile *profile, Id object, DebugInfo *info, Outlines *outlines,
+                   OffsetFinder *find_offsets, void *data);
+void placer_free(Placer *placer);
+
+/* Those of the `codes` that the DWARF covers become `from_dwarf`. */
+void place_from_dwarf(Placer *placer, const Ids *codes);
+
+/* Gives places to a twin of `code`, from the entry of the function that was folded into that. False
+ * where the DWARF does not describe that function's own instructions. */
+bool place_twin(Placer *placer, Id code, Id twin, Dwarf_Die *entry);
 
 #endif

@@ -12,6 +12,15 @@ size_t word_length(const char *text) {
     return length;
 }
 
+const char *find_word(const char *text, const char *word) {
+    while (*text && *text != '\n') {
+        size_t length = word_length(text);
+        if (length && length == strlen(word) && starts_with(text, word)) return text;
+        text += length ? length : 1;
+    }
+    return NULL;
+}
+
 /* What is not code */
 
 static const char *after(const char *text, const char *end) {
@@ -173,6 +182,8 @@ static Id add_item(Scan *scan, bool has_body) {
     Words name = outline->is_rust ? rust_name(scan->head, &item.kind)
                                   : c_name(scan->head, in_function, &item.kind);
     if (name.at == name.end || (!has_body && item.kind != ITEM_TYPE)) return item.parent;
+    item.body = item.end = scan->head.end;
+    item.body_line = scan->line;
     if (starts_with(name.at, "::")) name.at += 2;
     item.name = arena_copy(&outline->arena, name.at, name.end - name.at);
     const char *start =
@@ -185,8 +196,10 @@ static Id add_item(Scan *scan, bool has_body) {
 static void find_items(Outline *outline) {
     Scan scan = {.outline = outline, .head.at = outline->code, .line = 1};
     int brackets = 0; /* Rust's `[u8; 4]` ends no head */
+    array_push(&outline->line_starts, outline->code);
     for (const char *at = outline->code; *at; at++) {
-        scan.line += *at == '\n';
+        if (*at == '\n') array_push(&outline->line_starts, at + 1);
+        scan.line = outline->line_starts.count;
         brackets += (*at == '[') - (*at == ']');
         if (*at != '{' && *at != '}' && (*at != ';' || brackets > 0)) continue;
         scan.head.end = at;
@@ -196,7 +209,9 @@ static void find_items(Outline *outline) {
         } else if (*at == ';' && outline->is_rust) {
             add_item(&scan, false);
         } else if (*at == '}' && scan.open.count) {
-            if (innermost(&scan) != NONE) outline->items.at[innermost(&scan)].last_line = scan.line;
+            Item *item = innermost(&scan) == NONE ? NULL : &outline->items.at[innermost(&scan)];
+            if (item) item->last_line = scan.line;
+            if (item) item->end = at;
             scan.open.count--;
         }
         scan.head.at = at + 1;
@@ -227,6 +242,7 @@ const Outline *outline_of(Outlines *outlines, Id id) {
 void outlines_free(Outlines *outlines) {
     array_each(outline, &outlines->known) {
         arena_free(&(*outline)->arena);
+        array_free(&(*outline)->line_starts);
         free_each((*outline)->code, (*outline)->items.at, *outline);
     }
     free((void *)outlines->known.at);
@@ -246,6 +262,47 @@ const Item *outline_find(const Outline *outline, uint32_t line, ItemKind kind, c
         if (!name || (starts_with(name, own) && !word_length(name + strlen(own)))) found = item;
     }
     return found;
+}
+
+const Item *outline_function_named(const Outline *outline, const char *name) {
+    const Item *found = NULL;
+    array_each(item, &outline->items) {
+        if (item->kind != ITEM_FUNCTION || strcmp(item_last_name(item), name) != 0) continue;
+        if (found) return NULL;
+        found = item;
+    }
+    return found;
+}
+
+const char *outline_line(const Outline *outline, uint32_t line) {
+    return line && line <= outline->line_starts.count ? outline->line_starts.at[line - 1] : "";
+}
+
+/* Steps over blanks and then one word or character, and gives it. All names are given as `n`. */
+static Words next_shape(Words *body, uint32_t *line) {
+    static const char name[] = "n";
+    for (; body->at < body->end && isspace((unsigned char)*body->at); body->at++)
+        *line += *body->at == '\n';
+    const char *start = body->at;
+    if (is_empty(*body)) return *body;
+    size_t length = word_length(start);
+    body->at += length ? length : 1;
+    return length && !isdigit((unsigned char)*start) ? (Words){name, name + 1}
+                                                     : (Words){start, body->at};
+}
+
+uint32_t item_counterpart(const Item *first, uint32_t line, const Item *second) {
+    Words ours = {first->body, first->end}, theirs = {second->body, second->end};
+    uint32_t our_line = first->body_line, their_line = second->body_line;
+    uint32_t found = line < our_line ? second->first_line : 0;
+    while (!is_empty(ours) || !is_empty(theirs)) {
+        Words our = next_shape(&ours, &our_line), their = next_shape(&theirs, &their_line);
+        if (our.end - our.at != their.end - their.at ||
+            memcmp(our.at, their.at, our.end - our.at) != 0)
+            return 0;
+        if (!found && our_line >= line) found = their_line;
+    }
+    return found ? found : second->last_line;
 }
 
 char *outline_prefix(const Outline *outline, const Item *item) {

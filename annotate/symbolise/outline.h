@@ -25,13 +25,16 @@ typedef struct {
         *name; /* with what qualifies it there, as in `Lexer::run`; all operators share one */
     ItemKind kind;
     uint32_t first_line, last_line; /* a function starts at its name, a type at its attributes */
-    Id parent;                      /* or NONE */
+    uint32_t body_line;
+    const char *body, *end; /* from its opening brace up to its closing one */
+    Id parent;              /* or NONE */
 } Item;
 
 typedef struct {
     char *code; /* the text with comments, strings and directives blanked; NULL if it is unknown */
     bool is_rust;
     ARRAY(Item) items; /* in the order of the text */
+    Strings line_starts;
     Arena arena;
 } Outline;
 
@@ -52,6 +55,16 @@ void outlines_free(Outlines *outlines);
  * arguments, only one of that name. */
 const Item *outline_find(const Outline *outline, uint32_t line, ItemKind kind, const char *name);
 
+/* The only function of this name, or NULL. */
+const Item *outline_function_named(const Outline *outline, const char *name);
+
+/* The code of a line, up to a newline or the end. Empty where there is none. */
+const char *outline_line(const Outline *outline, uint32_t line);
+
+/* Where two functions have the same body but for its names and layout, the line of the second that
+ * answers to this line of the first. Otherwise 0. */
+uint32_t item_counterpart(const Item *first, uint32_t line, const Item *second);
+
 /* Its own name alone, as `run`. */
 const char *item_last_name(const Item *item);
 
@@ -60,5 +73,8 @@ char *outline_prefix(const Outline *outline, const Item *item);
 
 /* The length of the identifier that `text` starts with. */
 size_t word_length(const char *text);
+
+/* Where the identifier stands whole in the first line of `text`, or NULL. */
+const char *find_word(const char *text, const char *word);
 
 #endif

@@ -4,14 +4,14 @@
 #include "model/build.h"
 #include "model/demangle.h"
 #include "symbolise/derived.h"
-#include "symbolise/inlines.h"
+#include "symbolise/folded_set.h"
+#include "symbolise/folding.h"
 #include "symbolise/regions.h"
+#include "symbolise/twins.h"
 #include "util/graph.h"
-#include "util/search.h"
 
 typedef struct {
     const Profile *profile;
-    const SourceSearch *sources;
     Groups blocks, sites;
 } Uses;
 
@@ -39,60 +39,49 @@ static void find_offsets(void *data, Id code, Offsets *offsets) {
     offsets->count = kept;
 }
 
-static void read_object_dwarf(Profile *profile, Id id, const Ids *codes, const Strings *directories,
-                              Uses *uses) {
-    Object *object = &profile->objects.at[id];
-    if (!*object->build_id && !object->size) return; /* generated code: nothing could be checked */
-    BinaryFiles files = binary_find(object, directories);
-    DebugInfo *info = debug_info_open(&files);
-    if (files.path) object->executable = files.executable;
-    if (files.rust) object->language = LANGUAGE_RUST;
-    if (info) {
-        if (!uses->blocks.first) {
-            uses->blocks = group_by(&profile->blocks, code, profile->codes.count);
-            uses->sites = group_by(&profile->sites, code, profile->codes.count);
-        }
-        place_from_dwarf(profile, id, info, codes, uses->sources, find_offsets, uses);
-        object->debug = debug_info_lacks_split(info) ? DEBUG_NO_SPLIT : DEBUG_FOUND;
-        debug_info_close(info);
-    } else if (object->debug == DEBUG_UNKNOWN) {
-        object->debug = files.debug_path ? DEBUG_ABSENT : files.state;
+static void place_codes(Profile *profile, Id object, const Ids *codes, ObjectReader *reader,
+                        Uses *uses) {
+    if (!uses->blocks.first) {
+        uses->blocks = group_by(&profile->blocks, code, profile->codes.count);
+        uses->sites = group_by(&profile->sites, code, profile->codes.count);
     }
-    binary_files_free(&files);
+    array_each(code, codes) name_after_kept_function(profile, reader, *code);
+    reader->placer =
+        placer_new(profile, object, reader->info, &reader->outlines, find_offsets, uses);
+    place_from_dwarf(reader->placer, codes);
+    if (debug_info_lacks_split(reader->info)) profile->objects.at[object].debug = DEBUG_NO_SPLIT;
 }
 
 static bool wants_dwarf(const Code *code) {
     return code->function == NONE && code->kind == FUNCTION_CODE;
 }
 
+/* The program's own binaries stay open, since one may call another's folded functions. */
 static void read_dwarf(Profile *profile, const Strings *directories, const SourceSearch *sources) {
-    Uses uses = {.profile = profile, .sources = sources};
+    Uses uses = {.profile = profile};
     Groups by_object = group_by(&profile->codes, object, profile->objects.count);
+    ObjectReader *readers = allocate(profile->objects.count, sizeof *readers);
     Ids codes = {0};
-    for (Id object = 0; object < profile->objects.count; object++) {
+    bool any_open = false;
+    for (Id id = 0; id < profile->objects.count; id++) {
+        const Object *object = &profile->objects.at[id];
         codes.count = 0;
-        each_member(code, &by_object, object) if (wants_dwarf(&profile->codes.at[*code]))
+        each_member(code, &by_object, id) if (wants_dwarf(&profile->codes.at[*code]))
             array_push(&codes, *code);
-        if (codes.count) read_object_dwarf(profile, object, &codes, directories, &uses);
+        /* Of generated code, nothing could be checked. */
+        if (!codes.count || (!*object->build_id && !object->size)) continue;
+        object_reader_open(&readers[id], profile, id, &codes, directories, sources);
+        if (readers[id].info) place_codes(profile, id, &codes, &readers[id], &uses);
+        if (is_system_path(object->path) || object->language == LANGUAGE_GO)
+            object_reader_close(&readers[id]);
+        any_open |= readers[id].is_open;
     }
-    array_free(&codes);
+    if (any_open) separate_folded_functions(profile, readers);
+    for (Id id = 0; id < profile->objects.count; id++) object_reader_close(&readers[id]);
+    free_each(readers, codes.at);
     groups_free(&by_object);
     groups_free(&uses.blocks);
     groups_free(&uses.sites);
-}
-
-/* The place that holds the offset, or NULL. */
-static const Place *place_at(const Profile *profile, const Code *code, int64_t offset) {
-    size_t begun = offset == NO_OFFSET || !code->place_count
-                       ? 0
-                       : rank_among(place, profile->places.at + code->first_place,
-                                    code->place_count, place->offset <= offset);
-    return begun ? &profile->places.at[code->first_place + begun - 1] : NULL;
-}
-
-static Id frame_at(const Profile *profile, Id code, int64_t offset) {
-    const Place *place = place_at(profile, &profile->codes.at[code], offset);
-    return place ? place->frame : profile->codes.at[code].frame;
 }
 
 static void use_recorded_lines(Profile *profile, Id id) {
@@ -146,6 +135,7 @@ static void note_what_code_holds(Profile *profile, Code *code) {
 void symbolise(Profile *profile, const Strings *debug_directories, const SourceSearch *sources) {
     Id first_unsealed = profile->functions.count;
     read_dwarf(profile, debug_directories, sources);
+    finish_twins(profile);
     for (Id id = 0; id < profile->codes.count; id++) {
         if (profile->codes.at[id].function == NONE) use_recorded_lines(profile, id);
         note_what_code_holds(profile, &profile->codes.at[id]);

@@ -2,6 +2,7 @@
 #include "symbolise/write_seal.h"
 
 #include "read/seal.h"
+#include "symbolise/twins.h"
 #include "util/graph.h"
 #include "util/text.h"
 
@@ -20,6 +21,8 @@ typedef struct {
     const Profile *profile;
     const SourceSearch *sources;
     const bool *own_files;
+    const Id *recorded; /* per code */
+    Groups stacks;      /* by code; made for the first twin */
     FILE *out;
     Map objects, files, functions, frames;
     size_t source_bytes;
@@ -86,6 +89,11 @@ static Id function_number(Writer *writer, Id id) {
         fprintf(writer->out, "#:s-function %u %u %u %s ", object, file,
                 writer->profile->lines.at[function->line].number, function_flags(function));
         end_with_text(writer, function->name, strlen(function->name));
+        for (const char *alias = function->aliases; alias && *alias;
+             alias = strchr(alias, '\n') + 1) {
+            fprintf(writer->out, "#:s-alias %c ", function->ambiguous ? 'a' : '-');
+            end_with_text(writer, alias, strcspn(alias, "\n"));
+        }
     }
     return map_find(&writer->functions, id) + 1;
 }
@@ -103,17 +111,27 @@ static Id frame_number(Writer *writer, Id id) {
     return map_intern(&writer->frames, id, writer->frames.count) + 1;
 }
 
-static void write_code(Writer *writer, const Code *code) {
+static void write_code(Writer *writer, const Code *code, const char *record) {
     const Place *places = writer->profile->places.at;
     Id function = function_number(writer, code->function),
        end = code->first_place + code->place_count;
     for (Id i = code->first_place; i < end; i++) frame_number(writer, places[i].frame);
-    fprintf(writer->out, "#:s-code %u %u %c", code->number + 1, function,
+    fprintf(writer->out, "#:s-%s %u %u %c", record, code->number + 1, function,
             code->unoptimised ? 'u' : '-');
     for (Id i = code->first_place; i < end; i++)
         fprintf(writer->out, " %" PRId64 " %u", places[i].offset,
                 frame_number(writer, places[i].frame));
     fputc('\n', writer->out);
+}
+
+static void write_twin(Writer *writer, Id id) {
+    const Profile *profile = writer->profile;
+    Id first = first_stack_of_input(profile, profile->codes.at[id].input);
+    if (!writer->stacks.first)
+        writer->stacks = group_by(&profile->stacks, code, profile->codes.count);
+    write_code(writer, &profile->codes.at[id], "twin");
+    each_member(stack, &writer->stacks, id)
+        fprintf(writer->out, "#:s-moved %u\n", *stack - first + 1);
 }
 
 static bool is_settled(const Object *object) {
@@ -130,7 +148,10 @@ static bool write_records(Writer *writer, const Groups *codes, Id input) {
         if (code->number == NONE || code->sealed || !is_settled(&profile->objects.at[code->object]))
             continue;
         object_number(writer, code->object);
-        if (code->from_dwarf) write_code(writer, code);
+        if (writer->recorded[*id] != *id)
+            write_twin(writer, *id);
+        else if (code->from_dwarf)
+            write_code(writer, code, "code");
         wanted |= code->from_dwarf;
     }
     fputs("#:sealed\n", writer->out);
@@ -189,13 +210,16 @@ static const char *seal_input(Writer *writer, const Groups *codes, Id id) {
 bool write_seals(const Profile *profile, const SourceSearch *sources) {
     Groups codes = group_by(&profile->codes, input, profile->inputs.count);
     bool *own_files = guess_own_files(profile), all = true;
+    Id *recorded = recorded_codes(profile);
     for (Id id = 0; id < profile->inputs.count; id++) {
-        Writer writer = {.profile = profile, .sources = sources, .own_files = own_files};
+        Writer writer = {
+            .recorded = recorded, .profile = profile, .sources = sources, .own_files = own_files};
         const char *cause = seal_input(&writer, &codes, id);
+        groups_free(&writer.stacks);
         if (cause) warning("%s: cannot seal it: %s", profile->inputs.at[id].path, cause);
         all &= !cause;
     }
-    free(own_files);
+    free_each(own_files, recorded);
     groups_free(&codes);
     return all;
 }

@@ -3,6 +3,7 @@
  */
 #include "config.h"
 #include "core/clock.h"
+#include "core/perf_names.h"
 #include "native/native.h"
 #include "tool/core_symbols.h"
 #include "tool/counting.h"
@@ -21,6 +22,7 @@ static void start(void) {
     instrument_start();
     private_debug_root = VG_(libdir);
     clock_start();
+    perf_names_start();
     options_finish();
     dump_start();
     threads_start();
@@ -31,10 +33,9 @@ static void start(void) {
     is_counting = options.counts_at_start;
     /* Counting that starts later must unwind, and by then the files may have changed. */
     if (is_counting && !CORE_IS_ONLY_LTO) core_symbols_put_off();
-    if (CORE_IS_ONLY_LTO)
-        VG_(umsg)
-        ("Warning: Valgrind's core was built with link-time optimisation, so waiting times and the "
-         "counts at some faults may be missing.\n");
+    if (CORE_IS_ONLY_LTO) VG_(umsg)
+    ("Warning: Valgrind's core was built with link-time optimisation, so waiting times and the "
+     "counts at some faults may be missing.\n");
     clock_is_running = options.has_timeline;
     timeline_turn(options.has_timeline);
 }

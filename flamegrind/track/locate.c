@@ -6,6 +6,7 @@
 #include "cpu/cpu.h"
 
 void (*function_observer)(Function *function);
+const char *(*generated_namer)(Address address, uint64_t *start);
 
 static LIST(Object *) objects;
 /* All code that no ELF file accounts for. Its extent covers what has been seen of it. */
@@ -73,6 +74,26 @@ static Function *whole_of(Object *object, const Range *part, Function *from, App
     return whole ? function_at(whole->start + object->bias, NULL, APPROACH_CALL) : NULL;
 }
 
+static const char *generated_name(const Object *object, uint64_t address, uint64_t *start) {
+    return object == &generated && generated_namer ? generated_namer(address, start) : NULL;
+}
+
+/* NULL where the runtime has not named the code. It has no size, as the runtime may reuse its end.
+ */
+static Function *named_function(Object *object, uint64_t address) {
+    static Table named;
+    uint64_t start;
+    const char *name = generated_name(object, address, &start);
+    if (!name) return NULL;
+    name = text_intern(name);
+    Function *function = table_get(&named, (uintptr_t)name, start);
+    if (function) return function;
+    function = function_new(object, start, 0, name);
+    table_put(&named, (uintptr_t)name, start, function);
+    if (function_observer) function_observer(function);
+    return function;
+}
+
 static Function *unbounded_function(Object *object, uint64_t address, Range *before, Function *from,
                                     Approach approach) {
     Function *function = table_get(&unbounded, (uintptr_t)object, address);
@@ -80,8 +101,12 @@ static Function *unbounded_function(Object *object, uint64_t address, Range *bef
     Range *here = before && before->start == address ? before : NULL;
     bool is_start = approach == APPROACH_CALL || (here && here->kind == RANGE_START);
     bool may_go_on = from && from->object == object && !from->passes_through &&
-                     (approach == APPROACH_FALL || !from->size);
-    if (!is_start && may_go_on)
+                     (approach == APPROACH_FALL || !from->size) &&
+                     !(object == &generated && from->symbol);
+    Function *named = named_function(object, address);
+    if (named)
+        function = named;
+    else if (!is_start && may_go_on)
         function = from;
     else if (!is_start && !here && before && before->kind == RANGE_START)
         function = function_at(before->start + object->bias, NULL, APPROACH_CALL);
@@ -138,8 +163,25 @@ bool function_goes_on(Function *function, Address address) {
     return function_at(address, function, APPROACH_FALL) == function;
 }
 
+/* Some runtimes name their code only as they end. Others put new code in the place of old, and
+ * since an address keeps its function, that then stands for both. */
+static const char *latest_symbol(const Function *function) {
+    static LIST(char) both;
+    uint64_t start;
+    const char *latest = generated_name(function->object, function->address, &start);
+    if (!latest || !function->symbol) return latest ? latest : function->symbol;
+    if (text_equal(latest, function->symbol)) return latest;
+    const char *const parts[] = {function->symbol, ", replaced by ", latest};
+    both.count = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        for (const char *at = parts[i]; *at; at++) *LIST_ADD(both) = *at;
+    *LIST_ADD(both) = '\0';
+    return both.items;
+}
+
 const char *function_symbol(const Function *function) {
-    if (function->symbol) return function->symbol;
+    const char *symbol = latest_symbol(function);
+    if (symbol) return symbol;
     return object_name_address(function->object, function->address);
 }
 

@@ -42,6 +42,10 @@ bool objects_unmap(Address start, size_t size, bool by_file);
 /* Told of each function as it is discovered. */
 extern void (*function_observer)(Function *function);
 
+/* The name that the program's runtime now gives the generated code at an address, and where that
+ * code starts; or NULL. Names are permanent. */
+extern const char *(*generated_namer)(Address address, uint64_t *start);
+
 /* Supplied by the host: the file mapped at an address, if any. */
 bool host_mapping(Address address, Mapping *mapping);
 

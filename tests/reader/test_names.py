@@ -82,6 +82,22 @@ class Packages(Named):
         self.assertGreater(by_name(report)["namesakes::printer::step"]["inclusive"], 10 * 10_000)
 
 
+class MiniDebugInfo(Named):
+    @needs("gcc", "objcopy", "xz")
+    def test_symbols_are_found_and_sealed(self):
+        shutil.copy(PROGRAMS / "loops.c", self.dir)
+        names = ("grid", "dispatch", "search", "main")
+        expected = by_name(self.build("gcc -O1 -fno-inline loops.c -o app"))
+        self.build(
+            "objcopy --only-keep-debug app mini; xz mini",
+            "objcopy --strip-all --add-section .gnu_debugdata=mini.xz app",
+        )
+        (self.dir / "app").unlink()
+        functions = by_name(self.report("profile"))
+        for name in names:
+            self.assertEqual(functions[name], expected[name])
+
+
 class LineTablesOnly(Named):
     def compare(self, program, command, full, sparse, names):
         """With either flag, the same lines and functions must have the same costs."""
