@@ -98,6 +98,12 @@ Sentences find_caveats(const Selection *selection) {
                      "%s of the CPU time, shown as [unseen], is in no sample: it went to threads "
                      "or children that were too short-lived, or could not be traced.",
                      percentage(unseen, selection->total).text);
+    if (event->is_estimate)
+        add_sentence(&caveats, "Cycles are an estimate, from a model of a typical processor.");
+    if (event->option && event->parts < main_event(profile)->parts)
+        add_sentence(&caveats,
+                     "Only %zu of the %zu profiles were recorded with %s; the others count as 0.",
+                     event->parts, main_event(profile)->parts, event->option);
     if (profile->estimated)
         add_sentence(&caveats,
                      "Stacks and own costs are estimated from a call graph; self costs are exact.");

@@ -151,6 +151,7 @@ static void choose_view(Parser *parser) {
     if (!view && options->report.output) view = view_for_path(options->report.output);
     if (!view && options->open) view = view_named("html");
     if (!view && options->report.inverted) view = view_named("tree");
+    if (!view && options->report.events.count) view = view_named("lines");
     if (!view && options->report.output && options->report.diff.count &&
         ends_with(options->report.output, ".md"))
         options->report.markdown = true;

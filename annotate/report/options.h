@@ -10,6 +10,7 @@ typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
 typedef struct {
     Filters filters;
+    Strings events; /* to set side by side */
     SourceSearch sources;
     Strings debug_directories;
 

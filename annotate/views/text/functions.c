@@ -2,12 +2,15 @@
 #include "analyse/functions.h"
 
 #include "report/ranking.h"
+#include "views/text/event_columns.h"
 #include "views/text/parts.h"
 #include "views/view.h"
 
 enum { USUAL_ROWS = 30 };
 
 bool view_functions(const Report *report) {
+    EventColumns events;
+    if (!event_columns_new(&events, report, SELF_BY_FUNCTION)) return false;
     const Column columns[] = {{"self", .right = true},
                               {report->selection->event->title, .right = true},
                               {"incl.", .right = true},
@@ -22,7 +25,7 @@ bool view_functions(const Report *report) {
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
     print_opening(report);
-    Table *table = table_new(report, columns, COUNT_OF(columns));
+    Table *table = event_columns_table(&events, columns, COUNT_OF(columns));
     array_each(row, &functions) {
         bool is_thread = report->profile->functions.at[row->function].kind == FUNCTION_THREAD;
         if ((shown >= top || row->self < least) && !is_thread) {
@@ -31,7 +34,9 @@ bool view_functions(const Report *report) {
             continue;
         }
         table_share(table, row->self);
-        table_cell(table, STYLE_PLAIN, "%s", report_cost(report, row->self).text);
+        event_columns_cells(&events, table, row->function);
+        table_cell(table, STYLE_PLAIN, "%s",
+                   events.has_selected ? "" : report_cost(report, row->self).text);
         table_cell(table, STYLE_PLAIN, "%s", report_share(report, row->inclusive).text);
         table_cell(table, STYLE_PLAIN, "%s", row->own ? report_share(report, row->own).text : "");
         table_cell(table, STYLE_PLAIN, "%s", count_or_blank(row->calls).text);
@@ -42,6 +47,7 @@ bool view_functions(const Report *report) {
     }
     table_print(table);
     print_left_out(report, left_out, "function", rest);
+    event_columns_finish(&events);
     array_free(&functions);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "analyse/repeats.h"
 #include "report/line_rows.h"
 #include "report/ranking.h"
+#include "views/text/event_columns.h"
 #include "views/text/parts.h"
 #include "views/view.h"
 
@@ -13,6 +14,11 @@ bool view_lines(const Report *report) {
     LineCosts lines = line_rows(report);
     rank_array(report, key, &lines.rows);
     bool own = ranked_by_own(report, &lines);
+    EventColumns events;
+    if (!event_columns_new(&events, report, own ? OWN_BY_LINE : SELF_BY_LINE)) {
+        array_free(&lines.rows);
+        return false;
+    }
     const Column columns[] = {{own ? "own" : "self", .right = true},
                               {report->selection->event->title, .right = true, .spare = 3},
                               {"incl.", .right = true},
@@ -24,7 +30,7 @@ bool view_lines(const Report *report) {
     size_t top = report_top(report, USUAL_ROWS), shown = 0, left_out = 0;
     RepeatingLines repeating = repeating_lines(report->selection);
     print_opening(report);
-    Table *table = table_new(report, columns, COUNT_OF(columns));
+    Table *table = event_columns_table(&events, columns, COUNT_OF(columns));
     array_each(row, &lines.rows) {
         Cost cost = own ? row->own : row->self;
         if (!cost) continue;
@@ -35,7 +41,9 @@ bool view_lines(const Report *report) {
         }
         bool known = row->function != NONE;
         table_share(table, cost);
-        table_cell(table, STYLE_PLAIN, "%s", report_cost(report, cost).text);
+        event_columns_cells(&events, table, row->line);
+        table_cell(table, STYLE_PLAIN, "%s",
+                   events.has_selected ? "" : report_cost(report, cost).text);
         table_cell(table, STYLE_PLAIN, "%s", report_share(report, row->inclusive).text);
         table_cell(table, STYLE_PLAIN, "%s",
                    row->executions ? abbreviated((double)row->executions).text : "");
@@ -45,12 +53,13 @@ bool view_lines(const Report *report) {
         table_cell(table, STYLE_PLAIN, "%s", known ? line_text(report, row->line) : "");
         Cost repeats = repeats_of(&repeating, row->line);
         if (repeats)
-            table_note(table, 4, STYLE_WARM, "└ %s in repeats of a rep instruction",
-                       report_share(report, repeats).text);
+            table_note(table, 4 + events.events.count, STYLE_WARM,
+                       "└ %s in repeats of a rep instruction", report_share(report, repeats).text);
         shown++;
     }
     table_print(table);
     print_left_out(report, left_out, "line", rest);
+    event_columns_finish(&events);
     if (own) {
         char *runtime = runtime_sentence(report, &lines);
         print_wrapped(report, STYLE_FAINT, "%s --mine='*' lists library lines too.", runtime);

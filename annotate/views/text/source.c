@@ -2,6 +2,7 @@
 #include "analyse/caveats.h"
 #include "analyse/excerpts.h"
 #include "analyse/files.h"
+#include "views/text/event_columns.h"
 #include "views/text/parts.h"
 #include "views/view.h"
 
@@ -18,17 +19,20 @@ typedef struct {
     bool own;
     Cost least, shown, unreadable;
     size_t files_shown;
+    EventColumns events;
 } Account;
 
 static Cost cost_of(const Account *account, const LineCost *line) {
     return account->own ? line->own : line->self;
 }
 
-static void add_line_row(Table *table, Account *account, const LineCost *line, size_t number,
+static void add_line_row(Table *table, Account *account, const LineCost *line, Line place,
                          const char *text) {
     const Report *report = account->report;
+    size_t number = place.number;
     Cost cost = line ? cost_of(account, line) : 0;
     table_cell(table, heat(report, cost), "%s", cost ? report_share(report, cost).text : "");
+    event_columns_cells(&account->events, table, find_line(report->profile, place));
     table_cell(table, STYLE_PLAIN, "%s", line ? report_share(report, line->inclusive).text : "");
     table_cell(table, STYLE_PLAIN, "%s", count_or_blank(line ? line->executions : 0).text);
     bool is_asked = account->excerpts && excerpts_point_at(account->excerpts, number);
@@ -80,13 +84,14 @@ static void print_file(Account *account, const FileCost *file, const SourceText 
     if (account->files_shown++) fputc('\n', report->out);
     print_row(report, STYLE_STRONG, "%s: %s %s", short_path(report->names, file->file),
               report_share(report, account->own ? file->own : file->self).text, columns[0].title);
-    Table *table = table_new(report, columns, COUNT_OF(columns));
+    Table *table = event_columns_table(&account->events, columns, COUNT_OF(columns));
     const LineCost *next = file->lines.at, *end = next + file->lines.count;
     for (size_t number = 0; number <= text->lines.count; number++) {
         const LineCost *line = next < end && lines[next->line].number == number ? next++ : NULL;
         if (!show[number] || (!number && !line)) continue;
-        if (begun && !show[number - 1]) table_note(table, 3, STYLE_FAINT, "   …");
-        add_line_row(table, account, line, number,
+        if (begun && !show[number - 1])
+            table_note(table, 3 + account->events.events.count, STYLE_FAINT, "   …");
+        add_line_row(table, account, line, (Line){file->file, number},
                      number ? text->lines.at[number - 1] : "(at no known line)");
         begun = true;
     }
@@ -130,6 +135,11 @@ bool view_source(const Report *report) {
     Cost annotatable = 0;
     array_each(file, &files) account.own |=
         is_chosen(&account, file) && report->selection->own_files[file->file];
+    if (!event_columns_new(&account.events, report, account.own ? OWN_BY_LINE : SELF_BY_LINE)) {
+        excerpts_free(&excerpts);
+        file_costs_free(&files);
+        return false;
+    }
     print_opening(report);
     array_each(file, &files) {
         Cost cost = account.own ? file->own : file->self;
@@ -146,6 +156,7 @@ bool view_source(const Report *report) {
                 report->profile->files.at[file->file].path, report_share(report, cost).text);
     }
     print_account(&account, annotatable);
+    event_columns_finish(&account.events);
     excerpts_free(&excerpts);
     file_costs_free(&files);
     return true;

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "views/text/event_columns.h"
+
+#include "util/text.h"
+
+static void free_columns(EventColumns *columns) {
+    array_each(it, &columns->events) free_each(it->title, it->costs);
+    free_each(columns->events.at, columns->columns.at);
+}
+
+bool event_columns_new(EventColumns *columns, const Report *report, Breakdown by) {
+    *columns = (EventColumns){.report = report, .by = by};
+    array_each(name, &report->options->events) {
+        const Selection *selection =
+            selection_of_event(report->profile, report->options->filters, *name, report->error);
+        if (!selection) {
+            free_columns(columns);
+            return false;
+        }
+        const Event *event = selection->event;
+        columns->has_selected |= event == report->selection->event;
+        char *title = format_string("%s%s", event->is_estimate ? "est. " : "", event->name);
+        array_push(&columns->events,
+                   (EventColumn){event, title, selection->total, break_down(selection, by)});
+        selection_free(selection);
+    }
+    return true;
+}
+
+Table *event_columns_table(EventColumns *columns, const Column *own, size_t count) {
+    columns->columns.count = 0;
+    array_push(&columns->columns, own[0]);
+    array_each(it, &columns->events)
+        array_push(&columns->columns, (Column){it->title, .right = true});
+    for (size_t i = 1; i < count; i++) array_push(&columns->columns, own[i]);
+    return table_new(columns->report, columns->columns.at, columns->columns.count);
+}
+
+void event_columns_cells(const EventColumns *columns, Table *table, Id id) {
+    bool has_any = false;
+    array_each(it, &columns->events) has_any |= id != NONE && it->costs[id];
+    array_each(it, &columns->events) {
+        Cost cost = has_any ? it->costs[id] : 0;
+        table_cell(table, cost ? STYLE_PLAIN : STYLE_FAINT, "%s",
+                   has_any ? it->event->print(cost).text : "");
+    }
+}
+
+void event_columns_finish(EventColumns *columns) {
+    char *totals = NULL;
+    array_each(it, &columns->events) {
+        char *longer = format_string("%s%s%s %s", totals ? totals : "", totals ? "; " : "",
+                                     it->event->print(it->total).text, it->event->after_total);
+        free(totals);
+        totals = longer;
+    }
+    if (totals)
+        print_wrapped(columns->report, STYLE_FAINT, "The events' columns are %s costs. In all: %s.",
+                      columns->by == OWN_BY_LINE ? "own" : "self", totals);
+    free(totals);
+    free_columns(columns);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The columns that --events adds to a table. Without that option there are none. */
+#ifndef FLAMEGRIND_VIEWS_TEXT_EVENT_COLUMNS_H
+#define FLAMEGRIND_VIEWS_TEXT_EVENT_COLUMNS_H
+
+#include "analyse/breakdown.h"
+#include "views/text/table.h"
+
+typedef struct {
+    const Event *event;
+    char *title;
+    Cost total, *costs;
+} EventColumn;
+
+typedef struct {
+    const Report *report;
+    Breakdown by;
+    ARRAY(EventColumn) events;
+    bool has_selected;     /* one of them is the report's event, which then needs no other column */
+    ARRAY(Column) columns; /* of the latest table */
+} EventColumns;
+
+/* False, with the report's error, where the profile lacks one of the events. */
+bool event_columns_new(EventColumns *columns, const Report *report, Breakdown by);
+
+/* A table of the view's columns, with the events' after the first. */
+Table *event_columns_table(EventColumns *columns, const Column *own, size_t count);
+
+/* The events' cells for a line or a function, which may be NONE. */
+void event_columns_cells(const EventColumns *columns, Table *table, Id id);
+
+/* Says what the columns hold and their totals, and frees them. */
+void event_columns_finish(EventColumns *columns);
+
+#endif
