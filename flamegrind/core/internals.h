@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The functions and variables that Valgrind's core exports but does not declare for tools. They are
- * the same from 3.19 to 3.27. */
+ * the same from 3.18 to 3.27. */
 #ifndef FLAMEGRIND_INTERNALS_H
 #define FLAMEGRIND_INTERNALS_H
 
@@ -19,5 +19,19 @@ Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **arguments)
 const HChar *VG_(strerror)(UWord error);
 extern Int VG_(clo_sanity_level);
 extern UInt VG_(clo_sim_hints);
+
+/* Only its first member matters here. At -1, messages are dropped. */
+extern struct { Int fd; } VG_(log_output_sink);
+
+/* The program's own idea of a signal's action. */
+SysRes VG_(do_sys_sigaction)(Int signal, const vki_sigaction_toK_t *wanted,
+                             vki_sigaction_fromK_t *present);
+
+/* From here on, descriptors are the core's. */
+extern Int VG_(fd_hard_limit);
+
+/* The core's server for vgdb. */
+Bool remote_connected(void);
+void remote_close(void);
 
 #endif

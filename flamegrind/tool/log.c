@@ -6,9 +6,6 @@
 
 enum { STANDARD_ERROR = 2 };
 
-/* Only its first member matters here. At -1, messages are dropped. */
-extern struct { Int fd; } VG_(log_output_sink);
-
 static bool is_copy_of_pipe;
 
 static bool is_pipe_on_standard_error(void) {

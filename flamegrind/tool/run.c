@@ -6,9 +6,6 @@
 #include "tool/kernel.h"
 #include "tool/options.h"
 
-/* From here on, descriptors are the core's. */
-extern Int VG_(fd_hard_limit);
-
 RunState this_run;
 
 static const struct Heirloom {

@@ -170,10 +170,6 @@ static bool gives_up_rights(UInt number, const UWord *arguments) {
     }
 }
 
-/* The core's server for vgdb. */
-Bool remote_connected(void);
-void remote_close(void);
-
 /* As another user or in another root, the core could neither open its pipes to vgdb nor remove
  * them, and a followed exec would find them in its way and give up. */
 static void close_vgdb_pipes(UInt number, const UWord *arguments) {

@@ -3,10 +3,6 @@
 
 #include "tool/kernel.h"
 
-/* The program's own idea of a signal's action. */
-SysRes VG_(do_sys_sigaction)(Int signal, const vki_sigaction_toK_t *wanted,
-                             vki_sigaction_fromK_t *present);
-
 static const int stop_signals[] = {VKI_SIGTSTP, VKI_SIGTTIN, VKI_SIGTTOU};
 static vki_sigaction_fromK_t core_actions[COUNT_OF(stop_signals)];
 static uint64_t left_to_kernel;
