@@ -19,10 +19,7 @@
 enum { CLOCK_SLACK_SECONDS = 2 * 24 * 3600 };
 enum { VALGRIND_REFUSED = 1 };
 
-/* Memcheck's settings of these, in a .valgrindrc, make the core refuse any tool that finds no
- * errors. */
-static const char *const first_options[] = {"--tool=flamegrind", "-q", "--gen-suppressions=no",
-                                            "--xml=no", "--xml-fd=-1"};
+static const char *const first_options[] = {FIRST_TOOL_OPTIONS};
 
 static Arena kept;
 

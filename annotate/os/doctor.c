@@ -16,13 +16,8 @@
 #define MORE "        "
 
 static void name_engine(const char *launcher, const char *libdir) {
-    const char *command[] = {launcher,
-                             "--command-line-only=yes",
-                             "-q",
-                             "--tool=flamegrind",
-                             "--flamegrind-out-file=/dev/stdout",
-                             "/bin/true",
-                             NULL};
+    const char *command[] = {launcher, FIRST_TOOL_OPTIONS, "--flamegrind-out-file=/dev/stdout",
+                             "/bin/true", NULL};
     int status;
     char *profile =
         process_output((Program){command, .variable = "VALGRIND_LIB", .value = libdir}, &status);
@@ -34,13 +29,8 @@ static void name_engine(const char *launcher, const char *libdir) {
 }
 
 static bool records_a_profile(const char *launcher, const char *libdir) {
-    const char *command[] = {launcher,
-                             "--command-line-only=yes",
-                             "-q",
-                             "--tool=flamegrind",
-                             "--flamegrind-out-file=/dev/null",
-                             "/bin/true",
-                             NULL};
+    const char *command[] = {launcher, FIRST_TOOL_OPTIONS, "--flamegrind-out-file=/dev/null",
+                             "/bin/true", NULL};
     char complaint[PROCESS_LINE_SIZE];
     Program trial = {command, .variable = "VALGRIND_LIB", .value = libdir};
     if (process_first_line(trial, complaint)) {

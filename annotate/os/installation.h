@@ -22,6 +22,11 @@ bool installation_check_valgrind(void);
 // process's environment; nothing else needs setting.
 const char *installation_valgrind(void);
 
+// That launcher's first arguments. Memcheck's settings of the last three, in a .valgrindrc, make
+// the core refuse any tool that finds no errors.
+#define FIRST_TOOL_OPTIONS                                                                         \
+    "--tool=flamegrind", "-q", "--gen-suppressions=no", "--xml=no", "--xml-fd=-1"
+
 // The vgdb to execv(). It needs no environment.
 const char *installation_vgdb(void);
 

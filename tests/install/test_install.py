@@ -135,8 +135,13 @@ class Doctor(Installed):
         self.assert_refuses(root, f"{TOOL} is missing")
 
     def test_failing_trial_run(self):
-        done = self.run_command("flamegrind", "--doctor", env={"VALGRIND_OPTS": "--bad"}, status=2)
-        self.assertRegex(done.stdout, r"broken +a trial run .*--bad")
+        env = {"VALGRIND_OPTS": "--timeline=1"}
+        done = self.run_command("flamegrind", "--doctor", env=env, status=2)
+        self.assertRegex(done.stdout, r"broken +a trial run .*--timeline=1")
+
+    def test_memchecks_settings_are_no_failure(self):
+        env = {"VALGRIND_OPTS": "--leak-check=full --gen-suppressions=all --xml=yes"}
+        self.assertIn("is native", self.run_command("flamegrind", "--doctor", env=env).stdout)
 
 
 class Sources(Case):
