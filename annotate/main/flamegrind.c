@@ -103,6 +103,9 @@ int main(int argc, char **argv) {
     int status = 0;
     if (paths.count)
         status = report(&options, &paths);
+    else if (WIFSIGNALED(ended) && WTERMSIG(ended) == SIGKILL)
+        warning("the run was killed by SIGKILL, which leaves no profile; the kernel sends that "
+                "when memory runs out, or at a hard limit on CPU time");
     else if (!ended || WIFSIGNALED(ended))
         warning("the run left no profile to report on");
     if (ended) return launch_end_like(ended);

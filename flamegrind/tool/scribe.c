@@ -7,7 +7,7 @@
 #include "tool/kernel.h"
 #include "tool/run.h"
 
-enum { LIMIT_FILE_SIZE = 1, NEW_MOUNTS_OR_USERS = 0x10020000 };
+enum { LIMIT_FILE_SIZE = 1, LIMIT_PROCESSES = 6, NEW_MOUNTS_OR_USERS = 0x10020000 };
 enum { SOCKET_OF_MESSAGES = 5, SOCKET_CLOSES_ON_EXEC = 02000000, SHUT_FOR_WRITING = 1 };
 enum { GET_SUBREAPER = 37, WAIT_FOR_ANY_KIND = 0x40000000 };
 
@@ -126,10 +126,12 @@ static void start_scribe(void) {
 
 /* What calls for one */
 
-static bool lowers_file_size(UWord resource, Address wanted) {
+/* After a limit on processes, it would be too late to fork. */
+static bool lowers_limit(UWord resource, Address wanted) {
     const struct vki_rlimit *limit = host_peek(wanted, sizeof *limit);
     struct vki_rlimit now;
-    return (Int)resource == LIMIT_FILE_SIZE && limit && !VG_(getrlimit)(LIMIT_FILE_SIZE, &now) &&
+    bool matters = (Int)resource == LIMIT_FILE_SIZE || (Int)resource == LIMIT_PROCESSES;
+    return matters && limit && !VG_(getrlimit)((Int)resource, &now) &&
            limit->rlim_cur < now.rlim_cur;
 }
 
@@ -140,9 +142,9 @@ static bool changes_id(UWord wanted, Int now) {
 static bool gives_up_rights(UInt number, const UWord *arguments) {
     switch (number) {
     case __NR_setrlimit:
-        return lowers_file_size(arguments[0], arguments[1]);
+        return lowers_limit(arguments[0], arguments[1]);
     case __NR_prlimit64:
-        return lowers_file_size(arguments[1], arguments[2]);
+        return lowers_limit(arguments[1], arguments[2]);
     case __NR_setuid:
     case __NR_setfsuid:
         return changes_id(arguments[0], VG_(geteuid)());

@@ -24,7 +24,8 @@ class GivingUpRights(ProcessCase):
         steps = "./actor", "work", *steps, *"milestone ( work ) work".split()
         options = "-q", "--dump-before=milestone", "--flamegrind-out-file=out"
         for run in self.launch, self.valgrind:
-            self.assertEqual(run(*options, *steps).stderr, "")
+            # Valgrind 3.18.1 warns of rseq, in rows that start with --PID--.
+            self.assertNotRegex(run(*options, *steps).stderr, r"(?m)^(?!--\d+-- ).")
             self.assertEqual((len(self.files()), self.works("out")), (3, 3))
             self.assertEqual({path.stat().st_uid for path in self.dir.iterdir()}, {os.geteuid()})
             for name in self.files():
@@ -63,6 +64,16 @@ class GivingUpRights(ProcessCase):
         if self.run_command(*steps[:3], "flamegrind", "--libdir", status=None).returncode:
             self.skipTest("needs a build that other users can read")
         self.launch("-q", "--trace-children=yes", *steps)
+        self.assertEqual(self.works("out"), 1)
+
+    def test_no_more_processes_of_another_user(self):
+        """That limit does not bind root."""
+        self.dir.chmod(0o777)
+        user = "./actor setuid exec".split() if os.geteuid() == 0 else []
+        if self.run_command(*user, "flamegrind", "--libdir", status=None).returncode:
+            self.skipTest("needs a build that other users can read")
+        command = "flamegrind --flamegrind-out-file=out ./actor no-processes hard-limit work"
+        self.run_command(*user, *command.split(), env={"TMPDIR": str(self.dir)})
         self.assertEqual(self.works("out"), 1)
 
     def test_a_limit_on_address_space(self):
@@ -105,6 +116,10 @@ class Absences(ProcessCase):
         self.assertNotIn("missing", said)
         script = "mkfifo f; (echo >f; while :; do :; done) & read x <f; kill -9 $!; wait"
         self.assertIn("was killed by SIGKILL", self.launch("sh", "-c", script).stderr)
+
+    def test_so_is_a_killed_program(self):
+        said = self.launch("sh", "-c", "sh -c 'kill -9 $PPID'; exit", status=-9).stderr
+        self.assertIn("killed by SIGKILL, which leaves no profile", said)
 
     def test_a_missing_file_is_named(self):
         self.launch("-q", "./actor", "(", "work", ")")

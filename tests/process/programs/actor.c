@@ -84,6 +84,7 @@ static void run_command(char **words) {
 static void give_up_rights(const char *step) {
     if (!strcmp(step, "soft-limit")) limit_files(0);
     if (!strcmp(step, "hard-limit")) limit_files(1);
+    if (!strcmp(step, "no-processes")) check(setrlimit(RLIMIT_NPROC, &(struct rlimit){0}), step);
     if (!strcmp(step, "setuid")) check(setgid(NOBODY) | setuid(NOBODY), step);
     if (!strcmp(step, "chroot")) check(chroot("jail") | chdir("/"), step);
     if (!strcmp(step, "close-all")) closefrom(0);
