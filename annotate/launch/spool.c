@@ -140,6 +140,10 @@ static Delivery deliver(Entries *entries, pid_t first_process, const char *note)
     assign_files(entries);
     for (Id id = 0; id < entries->count; id++)
         if (entries->at[id].record.pid == (uint32_t)first_process) noted = id;
+    /* SIGKILL leaves no profile to say so, and the children's would pass for the whole run. */
+    bool was_killed = strstr(note, " signal 9 ");
+    for (Id id = 0; was_killed && noted == NONE && id < entries->count; id++)
+        if (!entries->at[id].is_replaced) noted = id;
     for (Id id = 0; id < entries->count; id++) {
         const Entry *entry = &entries->at[id];
         const char *path = arena_format(&kept, "%s", entry->path);

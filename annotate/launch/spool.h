@@ -18,7 +18,8 @@ typedef struct {
 
 /* Writes the profiles to their files, and closes the spool: a process that lives on writes its own.
  * The children that did little but exec share one file. `note` is a line for the last profile that
- * `first_process` left in the spool. The strings last until exit. */
+ * `first_process` left in the spool, or for any other if SIGKILL ended it. The strings last until
+ * exit. */
 Delivery spool_deliver(int spool, pid_t first_process, const char *note);
 
 #endif

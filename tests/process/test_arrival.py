@@ -118,8 +118,14 @@ class Absences(ProcessCase):
         self.assertIn("was killed by SIGKILL", self.launch("sh", "-c", script).stderr)
 
     def test_so_is_a_killed_program(self):
-        said = self.launch("sh", "-c", "sh -c 'kill -9 $PPID'; exit", status=-9).stderr
-        self.assertIn("killed by SIGKILL, which leaves no profile", said)
+        """In the first run a child leaves a profile, and in the second nothing does."""
+        os.mkfifo(self.dir / "pipe")
+        for script in (
+            "sh -c 'kill -9 $PPID'; exit",
+            "(exec >&- 2>&-; kill -9 $$; read -t 60 <>pipe); exit",
+        ):
+            said = self.launch("bash", "-c", script, status=-9).stderr
+            self.assertIn("killed by SIGKILL", said)
 
     def test_a_missing_file_is_named(self):
         self.launch("-q", "./actor", "(", "work", ")")
