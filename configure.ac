@@ -35,11 +35,12 @@ FLAMEGRIND_LIBRARY([dw], [dwfl_begin], [elfutils/libdwfl.h], [libdw-dev])
 FLAMEGRIND_LIBRARY([elf], [elf_begin], [gelf.h], [libelf-dev])
 FLAMEGRIND_LIBRARY([z], [gzopen], [zlib.h], [zlib1g-dev])
 FLAMEGRIND_LIBRARY([iberty], [cplus_demangle], [libiberty/demangle.h], [libiberty-dev])
+FLAMEGRIND_LIBRARY([ncursesw], [alloc_pair], [curses.h], [libncurses-dev])
 FLAMEGRIND_LIBRARY([microhttpd], [MHD_start_daemon], [microhttpd.h], [libmicrohttpd-dev])
 AS_IF([test -n "$missing_packages"], [AC_MSG_ERROR([libraries are missing. Install them with
   sudo apt-get install$missing_packages
 or run ./bootstrap, which needs no root.])])
-AC_SUBST([COMMAND_LIBS], ["-ldw -lelf -lz -liberty -lm"])
+AC_SUBST([COMMAND_LIBS], ["-ldw -lelf -lz -liberty -lncursesw -ltinfo -lm"])
 AC_SUBST([HTTP_CFLAGS], [])
 AC_SUBST([HTTP_LIBS], [-lmicrohttpd])
 

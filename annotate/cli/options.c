@@ -6,6 +6,7 @@
 #include "cli/views.h"
 #include "config.h"
 #include "util/text.h"
+#include "views/browse/browse.h"
 
 #include <math.h>
 
@@ -180,6 +181,18 @@ static void check_together(const Options *options) {
              options->duration >= 0 ? "duration" : "frequency");
 }
 
+/* A run may take hours, and must not end in the news that there is no terminal. */
+static void check_interactive(const Options *options, FILE *out) {
+    const char *other = options->report.output            ? "-o"
+                        : options->open                   ? "--open"
+                        : options->report.markdown        ? "--markdown"
+                        : options->report.fail_above >= 0 ? "--fail-above"
+                                                          : NULL;
+    if (other) fail("--%s is interactive; for %s, choose another view", options->view->name, other);
+    Error error;
+    if (!can_browse(out, &error)) fail("%s", error.text);
+}
+
 Options options_parse(Command command, int argc, char **argv) {
     Parser parser = {.command = command, .next = argv + (argc > 0), .options = options_default()};
     Strings *operands = &parser.options.operands;
@@ -199,5 +212,7 @@ Options options_parse(Command command, int argc, char **argv) {
     choose_view(&parser);
     settle_events(&parser.options);
     check_together(&parser.options);
+    if (parser.options.view->flags & VIEW_INTERACTIVE)
+        check_interactive(&parser.options, command == COMMAND_LAUNCHER ? stderr : stdout);
     return parser.options;
 }

@@ -17,6 +17,7 @@ char *comparing_views(unsigned flags, const char *conjunction) {
     const View *waiting = NULL; /* until it is known whether it is the last */
     for (const View *view = views + 1; view->name; view++) {
         if (!view->compare || (view->flags & flags) != flags) continue;
+        if (flags && view->flags & VIEW_INTERACTIVE) continue; /* it writes nothing */
         char *longer = waiting ? format_string("%s, --%s", list, waiting->name) : copy_string(list);
         free(list);
         list = longer;

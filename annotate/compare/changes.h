@@ -61,6 +61,9 @@ typedef ARRAY(NodeChange) TreeChanges;
 /* Both call trees merged, whole. */
 TreeChanges tree_changes(const Comparison *comparison);
 
+/* The same with TreeShape.fold_libraries. */
+TreeChanges folded_tree_changes(const Comparison *comparison);
+
 /* How much a stack matters, given the top-down node at which it ends. */
 typedef Cost StackWeight(const NodeChange *end);
 

@@ -21,18 +21,26 @@ static void merge_side(TreeChanges *merged, Map *children, const Tree *tree, con
     free(node_of);
 }
 
-TreeChanges tree_changes(const Comparison *comparison) {
+static TreeChanges merged_trees(const Comparison *comparison, TreeShape shape) {
     TreeChanges merged = {0};
     Map children = {0};
     array_push(&merged, (NodeChange){.match = NONE, .parent = NONE});
     for (Side side = BEFORE; side < SIDES; side++) {
         /* Whole, since a node that only one side had pruned would look added or removed. */
-        Tree tree = tree_build(comparison->side[side]->selection, (TreeShape){0});
+        Tree tree = tree_build(comparison->side[side]->selection, shape);
         merge_side(&merged, &children, &tree, comparison->match_of[side], side);
         array_free(&tree);
     }
     map_free(&children);
     return merged;
+}
+
+TreeChanges tree_changes(const Comparison *comparison) {
+    return merged_trees(comparison, (TreeShape){0});
+}
+
+TreeChanges folded_tree_changes(const Comparison *comparison) {
+    return merged_trees(comparison, (TreeShape){.fold_libraries = true});
 }
 
 static bool is_library(const Comparison *comparison, const NodeChange *node) {

@@ -10,7 +10,8 @@ needs() {
     case $1 in
     build) echo gcc:gcc binutils:objdump make:make libc6-dev:stdio.h valgrind:valgrind \
         libdw-dev:elfutils/libdwfl.h libelf-dev:gelf.h zlib1g-dev:zlib.h \
-        libiberty-dev:libiberty/demangle.h libmicrohttpd-dev:microhttpd.h ;;
+        libiberty-dev:libiberty/demangle.h libmicrohttpd-dev:microhttpd.h \
+        libncurses-dev:curses.h ;;
     autotools) echo autoconf:autoreconf automake:automake m4:m4 ;;
     tests) echo python3:python3 ;;
     heavy) echo g++:g++ clang:clang 'libclang-rt-dev:/usr/lib/llvm-*/lib/clang/*/lib/linux' \

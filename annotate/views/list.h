@@ -5,6 +5,8 @@
 
 /* clang-format off */
 COMPARING_VIEW(summary, NULL, VIEW_TEXT, "", "your hottest lines, loops and call path (the default)")
+COMPARING_VIEW(browse, NULL, VIEW_TEXT | VIEW_INTERACTIVE, "",
+               "lines, calls, flames and source, interactively")
 COMPARING_VIEW(lines, NULL, VIEW_TEXT, "", "your lines, by own cost")
 VIEW(loops, NULL, VIEW_TEXT, "", "loops, with entries and iterations")
 COMPARING_VIEW(functions, NULL, VIEW_TEXT, "", "functions, by self cost")

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The threads that the page and the browser offer to choose from. */
+#ifndef FLAMEGRIND_REPORT_THREADS_H
+#define FLAMEGRIND_REPORT_THREADS_H
+
+#include "analyse/selection.h"
+
+typedef struct {
+    Id thread; /* the first with its number: --thread cannot tell processes apart */
+    Cost cost;
+} ThreadCost;
+
+typedef ARRAY(ThreadCost) ThreadCosts;
+
+/* The threads with a selected cost. */
+ThreadCosts thread_costs(const Selection *selection);
+
+#endif
