@@ -32,7 +32,8 @@ typedef struct {
     const Profile *profile;
     Slices slices;
     ARRAY(Enclosing) open;
-    Ids latest; /* per depth, the last slice */
+    Ids latest;   /* per depth, the last slice */
+    Id *depth_of; /* per function, that of its last slice */
     Ids frames;
     Map region_stacks; /* by the stack that they begin in or NONE for any, and their code */
 
@@ -85,7 +86,7 @@ static bool add_slice(Unfolder *u, Slice slice, bool may_join) {
         latest->length += slice.length;
         return true;
     }
-    u->latest.count = slice.depth;
+    u->latest.count = u->depth_of[slice.function] = slice.depth;
     array_push(&u->latest, (Id)u->slices.count);
     array_push(&u->slices, slice);
     return false;
@@ -129,9 +130,9 @@ static void index_region_stacks(Unfolder *u) {
 }
 
 static bool is_drawn_now(const Unfolder *u, Id function) {
-    for (uint32_t depth = array_last(&u->open).depth; depth-- > 0;)
-        if (u->slices.at[u->latest.at[depth]].function == function) return true;
-    return false;
+    Id depth = u->depth_of[function];
+    return depth < array_last(&u->open).depth &&
+           u->slices.at[u->latest.at[depth]].function == function;
 }
 
 static bool is_in_region(const Profile *profile, Id stack, const Region *region) {
@@ -188,11 +189,21 @@ static const Period *next_period(const Unfolder *u) {
     return next && next->thread == u->thread ? next : NULL;
 }
 
+/* A region that is nested in itself is one frame. */
+static void begin_period(Unfolder *u, const Period *period) {
+    array_each(outer, &u->under_way) {
+        if (outer->region == period->region &&
+            outer->start + outer->length >= period->start + period->length)
+            return;
+    }
+    array_push(&u->under_way, *period);
+}
+
 static void arrive_at(Unfolder *u, uint64_t now) {
     u->now = now;
     while (u->open.count > 1 && array_last(&u->open).end <= now) u->open.count--;
     for (; next_period(u) && next_period(u)->start <= now; u->begun++)
-        array_push(&u->under_way, u->periods.at[u->begun]);
+        begin_period(u, next_period(u));
     size_t kept = 0;
     array_each(period, &u->under_way) {
         if (period->start + period->length > now) u->under_way.at[kept++] = *period;
@@ -239,6 +250,7 @@ Slices timeline_slices(const Report *report) {
     Unfolder u = {.selection = report->selection, .profile = report->profile};
     array_each(period, &timeline->periods) array_push(&u.periods, *period);
     array_sort(&u.periods, period_order, NULL);
+    u.depth_of = allocate_ids(u.profile->functions.count);
     index_region_stacks(&u);
     for (size_t i = 0; i < order.count; i++) {
         const Span *span = &spans[order.at[i]];
@@ -247,7 +259,8 @@ Slices timeline_slices(const Report *report) {
         if (i + 1 == order.count || spans[order.at[i + 1]].thread != u.thread)
             sweep_to(&u, UINT64_MAX);
     }
-    free_each(order.at, u.open.at, u.latest.at, u.frames.at, u.periods.at, u.under_way.at);
+    free_each(order.at, u.open.at, u.latest.at, u.depth_of, u.frames.at, u.periods.at,
+              u.under_way.at);
     map_free(&u.region_stacks);
     return u.slices;
 }

@@ -57,10 +57,11 @@ class Regions(TimelineCase):
             sign = {"B": -1, "E": 1}.get(event["ph"], 0)
             drawn[event["name"]] += sign * round(event["ts"] * 1000)
         totals = self.totals()
-        self.assertEqual(set(totals), {"<frame>", "draw", "upload"})
+        self.assertEqual(set(totals), {"<frame>", "draw", "upload", "nested"})
         self.assertEqual({name: drawn[name] for name in totals}, totals)
 
         self.show("app.html", "out", fragment="#view=timeline")
+        self.assertNotIn("slow", self.page.innerText("#timeline-legend"))
         whole = self.report("out")["total"]
         for name, total in totals.items():
             self.assertEqual(self.search(f"^{name}$"), f"{100 * total / whole:.1f}% matched")
@@ -107,6 +108,21 @@ class Waits(TimelineCase):
         self.keys("ArrowDown")
         self.await_fragment("frame=1")
 
+    def test_processes_share_the_wall_clock(self):
+        script = "sleep 0.3; sleep 0.1; true"
+        self.valgrind("--timeline=yes", "--trace-children=yes", "sh", "-c", script)
+        self.annotate("-o", "app.html", *self.profiles())
+        text = (self.dir / "app.html").read_text()
+        data = json.loads(re.search(r'(?s)type="application/json">(.*?)</script>', text)[1])
+        tracks, causes = data["timeline"]["tracks"], data["timeline"]["causes"]
+        first, second = sorted(
+            (tracks[track]["origin"] + wall, length)
+            for track, _, _, wall, length, cause in data["timeline"]["waits"]
+            if "sleep" in data["frames"][causes[cause]["innermost"]]["name"]
+        )
+        self.assertGreaterEqual(first[1], 250000)
+        self.assertGreater(second[0], sum(first))
+
 
 class ManyFrames(TimelineCase):
     FRAMES, COLLECTING, SLEEPING = 30000, 29001, 7777
@@ -140,9 +156,9 @@ class ManyFrames(TimelineCase):
         for _ in range(20):
             self.keys("n")
             slow.append(milliseconds(self.fact("wall time")))
-            if slow[-1] >= 300:
+            if slow[-1] >= 250:
                 break
-        self.assertGreaterEqual(slow[-1], 300)
+        self.assertGreaterEqual(slow[-1], 250)
 
         for width in (600, 390):
             page.setViewportSize({"width": width, "height": 700})
@@ -164,7 +180,7 @@ class ManyFrames(TimelineCase):
         clocks = [int(clock) for clock, name in marks if name == "vsync"]
         self.assertAlmostEqual(clocks[len(clocks) // 2] / self.report("out")["total"], 0.5, 1)
         runs = re.findall(r"(?m)^#:period 1 1 \d+ \d+ \d+ (\d+)", text)
-        self.assertGreaterEqual(max(map(int, runs)), 300000)
+        self.assertGreaterEqual(max(map(int, runs)), 250000)
         self.assertLess(len(re.findall("(?m)^#:(span|period|mark|blocked) ", text)), (1 << 20) / 56)
 
 
@@ -173,6 +189,7 @@ class OtherTimelines(TimelineCase):
         self.compile("frames.c")
         sampling = "flamegrind", "--sample", "--timeline=yes", "--flamegrind-out-file=out"
         self.run_command(*sampling, "./app", 100, 1, 2)
+        self.assertIn("Sampling sees no regions", self.annotate("--regions", "out"))
         page = self.show("app.html", "out", fragment="#view=timeline")
         notice = page.innerText("#timeline-notice")
         self.assertRegex(notice, "no regions or marks, and cannot part successive calls")

@@ -80,15 +80,22 @@ function tracksOf(thread) {
  */
 function shownLanes(track, isAlone) {
   const { lanes, whole } = currentTracks();
-  const above = lanes[track].filter((lane) => lane.all[0].kind !== "call");
-  const calls = lanes[track].slice(above.length);
+  const isOpen = openTracks.has(track);
+  /** @param {string[]} kinds */
+  const lanesOf = (...kinds) => lanes[track].filter((lane) => kinds.includes(lane.all[0].kind));
+  const [regions, calls] = [lanesOf("region"), lanesOf("call")];
+  const above = [
+    ...lanesOf("mark", "wait", "slow"),
+    ...regions.slice(0, isOpen ? Infinity : BRIEF_ROWS),
+  ];
   const yours = calls.findIndex((lane) => lane.all.some(({ frame }) => frame && isYours(frame)));
   const first = Math.max(0, yours);
   const brief = calls.slice(first, isAlone ? Infinity : first + BRIEF_ROWS);
-  const shown = openTracks.has(track) ? calls : brief;
+  const shown = isOpen ? calls : brief;
   const { name } = timeline.tracks[track];
   const depths = `depths ${first + 1} to ${first + brief.length} of ${calls.length}`;
-  const label = shown.length < calls.length ? `▸ ${name} (${depths})` : `▾ ${name}`;
+  const isWhole = above.length + shown.length === lanes[track].length;
+  const label = isWhole ? `▾ ${name}` : `▸ ${name} (${depths})`;
   const all = [{ ...trackBox("heading", track, label, whole), lane: -1 }];
   return [{ all, boxes: all, style: "heading" }, ...above, ...shown, { all: [], boxes: [] }];
 }

@@ -85,6 +85,23 @@ function byTrack(boxes, count) {
   return lists;
 }
 
+/**
+ * The regions that run inside themselves. Their mean is not that of a run.
+ * @param {Timeline["periods"]} periods by track, then by start
+ */
+function recursiveRegions(periods) {
+  /** @type {Map<number, {track: number, end: number}>} */
+  const latest = new Map();
+  /** @type {Set<number>} */
+  const found = new Set();
+  for (const [track, start, length, , , region] of periods) {
+    const last = latest.get(region);
+    if (last?.track === track && start < last.end) found.add(region);
+    latest.set(region, { track, end: start + length });
+  }
+  return found;
+}
+
 export class Tracks {
   whole = { start: 0, end: 1 };
 
@@ -98,6 +115,7 @@ export class Tracks {
     this.onWall = onWall;
     this.measure = onWall ? { timed: true, event: "wall time" } : timeline;
     this.calls = timeline.calls.map((call) => this.callBox(call));
+    this.recursive = recursiveRegions(timeline.periods);
     this.runs = timeline.periods.map((period) => this.runBox(period));
     this.slow = this.flagSlowRuns();
     this.marks = this.markBoxes();
@@ -130,13 +148,14 @@ export class Tracks {
     return Object.assign(box, { paint: frame.paint, frame, frameIndex, depth, counted, wall });
   }
 
-  /** @param {Clocks["timeline"]["periods"][number]} period */
+  /** @param {Timeline["periods"][number]} period */
   runBox(period) {
     const [, , , , , index, runs, instructions = 0, microseconds = 0] = period;
     const { name, count, total, wall } = this.clocks.timeline.regions[index];
     const box = { ...this.timedBox("region", period, name), runs };
     const mean = (this.onWall ? wall : total) / count;
-    if (runs === 1 && count > SLOW_RATIO && mean > 0 && extentLength(box) > SLOW_RATIO * mean) {
+    const hasMean = count > SLOW_RATIO && mean > 0 && !this.recursive.has(index);
+    if (runs === 1 && hasMean && extentLength(box) > SLOW_RATIO * mean) {
       return { ...box, ratio: extentLength(box) / mean, weight: extentLength(box) - mean };
     }
     if (runs === 0) return { ...box, label: `${name} (part)` };
@@ -169,7 +188,7 @@ export class Tracks {
     }));
   }
 
-  /** @param {Clocks["timeline"]["waits"][number]} wait */
+  /** @param {Timeline["waits"][number]} wait */
   waitBox(wait) {
     const [, , , , weight, index] = wait;
     const cause = this.clocks.timeline.causes[index];

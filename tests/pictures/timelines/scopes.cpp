@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Regions that hold inlined code beside calls, that outlive the call that began them, and that
-// overlap.
+// Regions that hold inlined code beside calls, that outlive the call that began them, that overlap,
+// and that nest in themselves.
 #include <valgrind/flamegrind.h>
 
 namespace {
@@ -33,9 +33,16 @@ inline void spin(int rounds) {
     spin(300);
 }
 
+[[gnu::noinline]] void descend(int depth) { // NOLINT(misc-no-recursion)
+    FLAMEGRIND_SCOPE("nested");
+    if (depth > 0) descend(depth - 1);
+    call();
+}
+
 } // namespace
 
 int main() {
+    descend(30);
     for (int frame = 0; frame < 20; frame++) {
         open_frame();
         paint();
