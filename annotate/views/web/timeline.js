@@ -48,7 +48,7 @@ const timeChart = new Chart(byId("chart"), {
 });
 
 /** @type {Clocks | undefined} */
-let clocks;
+let bothClocks;
 /** @type {Tracks | undefined} */
 let laidTracks;
 /** @type {Set<number>} */
@@ -59,9 +59,9 @@ let arranged = { key: "", lanes: [], matches: [] };
 let summed;
 
 function currentTracks() {
-  clocks ??= new Clocks(timeline);
-  const onWall = clocks.hasWall && state.axis === "wall";
-  if (laidTracks?.onWall !== onWall) laidTracks = new Tracks(clocks, onWall);
+  bothClocks ??= new Clocks(timeline);
+  const onWall = bothClocks.hasWall && state.axis === "wall";
+  if (laidTracks?.onWall !== onWall) laidTracks = new Tracks(bothClocks, onWall);
   return laidTracks;
 }
 
