@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The threads that the page and the browser offer to choose from. */
+/* The threads that --thread can choose from, with their costs. */
 #ifndef FLAMEGRIND_REPORT_THREADS_H
 #define FLAMEGRIND_REPORT_THREADS_H
 

@@ -75,6 +75,9 @@ class Layouts(Installed):
         outside = re.findall(r"^\s*(lib\w+)\S* => (?!.*moved here)", loaded, re.M)
         self.assertLessEqual(set(outside), {"libc", "libm", "libdl", "libpthread", "librt"})
         self.assertIn("moved here", loaded)
+        browser = self.run_command("env", "-i", "ldd", root / "bin/flamegrind_annotate").stdout
+        self.assertRegex(browser, r"libncursesw\S* => .*moved here")
+        self.assertTrue((root / "libexec/flamegrind/terminfo/x/xterm-256color").is_file())
         self.assert_profiles(root)
         self.run_command("env", "-i", root / "bin/valgrind", "--tool=flamegrind", "/bin/true")
         self.assertEqual(len(self.profiles()), 2)

@@ -3,6 +3,7 @@
 
 import shutil
 
+from browse import test_terminal
 from compare import test_builds, test_figures
 from live import test_control, test_harmless, test_names, test_sampling, test_serve
 from pictures import test_exports, test_files
@@ -20,6 +21,7 @@ AGAIN = (
     test_control.Commands,
     test_serve.Guards,
     test_serve.Recording,
+    test_terminal.AnyKeys,
 )
 globals().update(
     (tests.__name__, type(tests.__name__, (SanitizedCase, tests), {"__module__": __name__}))
