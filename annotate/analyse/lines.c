@@ -54,6 +54,26 @@ static void name_biggest_spenders(Lines *lines, Spendings *spendings) {
     array_free(&spendings->list);
 }
 
+/* A line that only calls has no spender. It is the function's through which most passes there. */
+static void name_biggest_callers(Lines *lines, const Cost *self) {
+    const Profile *profile = lines->selection->profile;
+    Cost *through = allocate(profile->frames.count, sizeof *through);
+    for (Id id = 0; id < profile->stacks.count; id++)
+        if (profile->stacks.at[id].site != NONE)
+            through[profile->sites.at[profile->stacks.at[id].site].frame] +=
+                lines->selection->inclusive[id];
+    Spendings passing = {0};
+    for (Id id = profile->frames.count; id--;) {
+        const Frame *frame = &profile->frames.at[id];
+        through[id] += self[id];
+        if (frame->inlined_into != NONE) through[frame->inlined_into] += through[id];
+        if (through[id] && lines->row_of_frame[id] != NONE)
+            spend(&passing, lines->row_of_frame[id], frame->function, through[id]);
+    }
+    name_biggest_spenders(lines, &passing);
+    free(through);
+}
+
 static void add_own_and_self(Lines *lines) {
     const Selection *selection = lines->selection;
     const Profile *profile = selection->profile;
@@ -74,6 +94,7 @@ static void add_own_and_self(Lines *lines) {
             if (!own[id] && self[id]) spend(&spendings, row, frame->function, self[id]);
         }
     }
+    if (self) name_biggest_callers(lines, self);
     name_biggest_spenders(lines, &spendings);
     free(own);
     free(self);

@@ -58,7 +58,7 @@ class Browser:
         return self.call(["takeErrors"])
 
     def requests(self):
-        """Every URL requested so far."""
+        """Every URL requested since the last call."""
         return self.call(["requests"])
 
     def close(self):

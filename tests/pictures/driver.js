@@ -32,7 +32,7 @@ page.on("dialog", (dialog) => {
   dialog.dismiss();
 });
 
-const root = { page, takeErrors: () => errors.splice(0), requests: () => requests };
+const root = { page, takeErrors: () => errors.splice(0), requests: () => requests.splice(0) };
 
 // Handles, responses and screenshots cannot cross the pipe, and come back as null.
 function isPlain(value) {

@@ -23,6 +23,15 @@ class PictureCase(BrowserCase):
         cells = "(row) => [...row.cells].map((cell) => cell.textContent)"
         return self.page.evaluate(f"[...document.querySelectorAll({selector!r})].map({cells})")
 
+    def texts(self, selector):
+        found = f"[...document.querySelectorAll({selector!r})]"
+        return self.page.evaluate(f"{found}.map((element) => element.textContent)")
+
+    def scroll(self, selector, top):
+        """Scroll, and wait until the URL has it."""
+        self.of(selector, f"scrollTop = {top}")
+        self.await_fragment(f"scroll={top}")
+
     def point(self, chart, share, row):
         box = self.of(chart, "getBoundingClientRect().toJSON()")
         return box["x"] + share * self.of(chart, "clientWidth"), box["y"] + (row + 0.5) * ROW_HEIGHT
@@ -58,6 +67,27 @@ class PictureCase(BrowserCase):
     def keys(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
+
+
+class SharedBrowserCase(PictureCase):
+    """A browser takes longer to start than most checks to run, so these share one."""
+
+    def browse(self, address, viewport=None):
+        self.page.goto("about:blank")
+        self.page.setViewportSize(viewport or {"width": 1280, "height": 800})
+        self.browser.requests()
+        self.page.goto(address)
+        return self.page
+
+    def run_checks(self, *checks):
+        """Each is a function of the test, or a class that stands for its `check_` methods."""
+        self.page = super().browse("about:blank")
+        for it in checks:
+            names = [name for name in vars(it) if name.startswith("check_")]
+            for check in [getattr(it, name) for name in names] or [it]:
+                with self.subTest(check.__name__):
+                    check(self)
+                    self.assertEqual(self.browser.errors(), [])
 
 
 class SvgInBrowser(PictureCase):

@@ -208,6 +208,21 @@ class OtherPrograms(Case):
         shown = self.opened(WSL_DISTRO_NAME="Debian", DISPLAY=":0")
         self.assertEqual(shown, f"explorer.exe|W:{self.dir}/a b.html|")
 
+    def test_open_under_wsl_prefers_wslview_unless_it_fails(self):
+        self.viewer("explorer.exe", status=1)
+        self.stand_in("wslpath", 'echo "W:$2"')
+        self.viewer("wslview")
+        self.assertEqual(self.opened(WSL_DISTRO_NAME="Debian"), f"wslview|{self.dir}/a b.html|")
+        self.viewer("wslview", status=1)
+        shown = self.opened(WSL_DISTRO_NAME="Debian")
+        self.assertEqual(shown, f"explorer.exe|W:{self.dir}/a b.html|")
+
+    def test_open_under_wsl_takes_no_failure_from_the_status_of_explorer(self):
+        self.viewer("explorer.exe", status=1)
+        self.stand_in("wslpath", 'echo "W:$2"')
+        done = self.run_alone("--open", "-o", "kept.html", WSL_DISTRO_NAME="Debian")
+        self.assertNotIn("no browser", done.stderr)
+
     def test_open_prefers_the_chosen_browser(self):
         self.viewer("mine")
         shown = self.opened(BROWSER="absent:mine --new-tab %s")
@@ -284,3 +299,30 @@ class DeepStacks(Case):
         boxes = svg_boxes(self.annotate("--svg", "--inverted", profile))
         self.assertEqual(len(boxes), 5000)
         self.assertEqual(len({start for _, _, start, _ in boxes}), 4000, "the top row is whole")
+
+
+class ManyScopes(Case):
+    def page(self, threads, events):
+        """The page of 12,000 stacks, spread over the threads, with a cost in each event."""
+        profile = profiles.Profile(self.dir)
+        for thread in range(threads):
+            names = (f"f{thread}_{n}" for n in range(12000 // threads))
+            profile.thread("app", *(Call(name, 0, {1: 1 + len(name)}) for name in names))
+        names = [f"event{n}" for n in range(2, events + 1)]
+        stacks = list(profile.context_of.values())
+        for event in range(2, events + 1):
+            profile.rest += [f"#:x {stack} 0 {event} 1" for stack in stacks]
+        text = profile.write().read_text()
+        declared = "".join(f"\n#:event {name} count" for name in names)
+        text = text.replace("#:event wait us", "#:event wait us" + declared)
+        text = text.replace("events: Ir Wait", " ".join(["events: Ir Wait", *names]))
+        text = text.replace("\n#:end", f" {len(stacks)}" * len(names) + "\n#:end")
+        (self.dir / "many").write_text(text)
+        return self.annotate("--html", "many")
+
+    def test_size_does_not_multiply_by_threads_and_events(self):
+        one, many = self.page(1, 1), self.page(4, 5)
+        scopes = page_data(many)["scopes"]
+        self.assertEqual(len({(it["eventName"], it["thread"]) for it in scopes}), 5 * 5)
+        self.assertEqual([it["total"] for it in scopes[-5:]], [12000] + [3000] * 4)
+        self.assertLess(len(many), 3 * len(one))

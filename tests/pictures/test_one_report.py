@@ -73,3 +73,14 @@ class Rows(PictureCase):
         self.assertEqual(row[-3:], ["", "(no line)", ""])
         cost = re.search(r"([\d,]+) +\S+% +\(no line\)", self.annotate("--lines", "profile"))[1]
         self.assertTrue(row[0].startswith(cost), (row, cost))
+
+        self.page.click("#tab-flame")
+        self.assertEqual(self.rows("#hot-lines tbody tr")[0][:2], [row[0], "(no line)"])
+        self.assertEqual(self.texts("#caveats p"), self.report("profile")["messages"])
+        self.assertIn("app has no debug information", self.page.innerText("#caveats"))
+
+    def test_a_program_that_sleeps_has_the_terminal_s_warning(self):
+        record(self, "profile", "-g", source="#include <unistd.h>\nint main() { sleep(1); }")
+        self.show("page.html", "profile")
+        self.assertIn("--event=wait", self.page.innerText("#caveats"))
+        self.assertEqual(self.texts("#caveats p"), self.report("profile")["messages"])

@@ -24,16 +24,13 @@ void print_totals(const Comparison *comparison) {
     const Report *report = comparison->side[AFTER];
     const Cost *total = comparison->total;
     const char *command = profile_command(report->profile);
-    const char *base_command = profile_command(comparison->side[BEFORE]->profile);
-    const Strings *base = &report->options->diff;
     print_paragraph(report, STYLE_STRONG, "%s%s%s %s → %s: %s (%s)", command,
                     command[0] ? ": " : "", report->selection->event->name,
                     report_cost(report, total[BEFORE]).text, report_cost(report, total[AFTER]).text,
                     signed_cost(comparison, total).text, signed_share(comparison, total).text);
-    bool other_command = base_command[0] && strcmp(command, base_command) != 0;
-    print_paragraph(report, STYLE_FAINT, "Before is %s%s%s%s", base->at[0],
-                    base->count > 1 ? " and more" : "", other_command ? ", a run of " : "",
-                    other_command ? base_command : "");
+    char *base = base_sentence(comparison);
+    print_paragraph(report, STYLE_FAINT, "%s", base);
+    free(base);
     Sentences warnings = comparison_warnings(comparison);
     array_each(sentence, &warnings) print_paragraph(report, STYLE_WARM, "%s", *sentence);
     sentences_free(&warnings);

@@ -2,7 +2,7 @@
 // A table's values as cells, for the tables and the source view alike.
 
 import { make } from "./dom.js";
-import { compact, duration, grouped, percent, signed, signedShare, tenths } from "./format.js";
+import { abbreviated, duration, grouped, percent, signed, signedShare } from "./format.js";
 import { exactCost } from "./profile.js";
 
 /** @import { Column, Scope } from "./profile.js" */
@@ -24,7 +24,7 @@ export function valueCells(values, columns, scope) {
     if (kind === "count") {
       cell.append(grouped(value));
     } else if (kind === "ratio") {
-      cell.append(value < 99.95 && value % 1 ? tenths(value) : compact(value));
+      cell.append(abbreviated(value));
     } else if (kind === "change") {
       cell.classList.add(value > 0 ? "grew" : "shrank");
       cell.append(make("span", "change", signed(value, format)));

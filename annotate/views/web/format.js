@@ -18,11 +18,25 @@ export function compact(count) {
 }
 
 /**
- * One decimal, as C's printf gives it: a number that lies just half-way goes to the even digit.
+ * As C's printf gives it: a number that lies just half-way goes to the even digit.
+ * @param {number} number
+ * @param {number} decimals
+ */
+function fixed(number, decimals) {
+  const isTie = (number * 2 ** (decimals + 1)) % 2 === 1;
+  const goesDown = isTie && Math.floor(number * 10 ** decimals) % 2 === 0;
+  return (goesDown ? number - 10 ** -decimals / 2 : number).toFixed(decimals);
+}
+
+/**
+ * Three digits, by the rule of util/number.c.
  * @param {number} number
  */
-export function tenths(number) {
-  return (number % 1 === 0.25 ? number - 0.05 : number).toFixed(1);
+export function abbreviated(number) {
+  let scale = 0;
+  for (; number >= 999.5 && scale < 6; scale++) number /= 1000;
+  if (!scale) return fixed(number, Number(number < 99.95 && number % 1 !== 0));
+  return fixed(number, Number(number < 9.995) + Number(number < 99.95)) + " kMGTPE"[scale];
 }
 
 /**
@@ -32,7 +46,7 @@ export function tenths(number) {
  */
 export function percent(part, whole) {
   const share = whole > 0 ? (100 * part) / whole : 0;
-  return share > 0 && share < 0.05 ? "<0.1%" : `${tenths(share)}%`;
+  return share > 0 && share < 0.05 ? "<0.1%" : `${fixed(share, 1)}%`;
 }
 
 /**
@@ -44,7 +58,7 @@ export function signedShare(change, whole) {
   if (change && !whole) return "new";
   return signed(change, (size) => {
     const share = size && (100 * size) / whole;
-    return `${share > 0 && share < 1 ? share.toFixed(1 - Math.floor(Math.log10(share))) : tenths(share)}%`;
+    return `${fixed(share, share > 0 && share < 1 ? 1 - Math.floor(Math.log10(share)) : 1)}%`;
   });
 }
 
