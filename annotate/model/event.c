@@ -11,6 +11,7 @@ static const struct {
 } units[] = {
     {"instructions", MEASURES_INSTRUCTIONS, grouped},
     {"us", MEASURES_TIME, duration},
+    {"bytes", MEASURES_COUNT, byte_count},
 };
 
 #define COUNTED(event, words, needs)                                                               \
@@ -40,6 +41,10 @@ static const struct {
     COUNTED("Bcm", "mispredicted conditional branches", "--branch-sim=yes"),
     COUNTED("Bi", "indirect branches", "--branch-sim=yes"),
     COUNTED("Bim", "mispredicted indirect branches", "--branch-sim=yes"),
+    COUNTED("allocations", "allocations", "--heap=yes"),
+    {"allocated", .noun = "bytes allocated", .after_total = "allocated", .option = "--heap=yes"},
+    {"peak", .noun = "bytes at the peak", .after_total = "live at the heap's peak",
+     .option = "--heap=yes"},
     ESTIMATED("cycles", "estimated cycles"),
     ESTIMATED("memory-cycles", "estimated cycles waiting for memory"),
     ESTIMATED("fetch-cycles", "estimated cycles waiting for code"),

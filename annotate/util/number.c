@@ -41,6 +41,17 @@ Numeral duration(uint64_t microseconds) {
     return result;
 }
 
+Numeral byte_count(uint64_t bytes) {
+    static const char *const units[] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
+    double number = (double)bytes;
+    int scale = 0;
+    for (; number >= 999.5; scale++) number /= 1024;
+    if (scale) return three_digits(number, units[scale]);
+    Numeral result;
+    snprintf(result.text, sizeof result.text, "%" PRIu64 " B", bytes);
+    return result;
+}
+
 double percent_of(uint64_t part, uint64_t whole) {
     return whole ? 100.0 * (double)part / (double)whole : 0;
 }

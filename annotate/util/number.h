@@ -18,6 +18,9 @@ Numeral abbreviated(double number);
 /* 850 us, 12.3 ms, 1.20 s */
 Numeral duration(uint64_t microseconds);
 
+/* 850 B, 12.3 KiB, 1.20 GiB */
+Numeral byte_count(uint64_t bytes);
+
 /* 0 where the whole is 0. */
 double percent_of(uint64_t part, uint64_t whole);
 

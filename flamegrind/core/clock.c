@@ -7,15 +7,23 @@
 static uint64_t read_clock(vki_clockid_t clock) {
     struct vki_timespec now;
     VG_(clock_gettime)(&now, clock);
-    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-uint64_t wall_microseconds(void) {
+uint64_t wall_nanoseconds(void) {
     return read_clock(VKI_CLOCK_MONOTONIC);
 }
 
+uint64_t thread_cpu_nanoseconds(void) {
+    return read_clock(VKI_CLOCK_THREAD_CPUTIME_ID);
+}
+
+uint64_t wall_microseconds(void) {
+    return wall_nanoseconds() / 1000;
+}
+
 uint64_t cpu_microseconds(void) {
-    return read_clock(VKI_CLOCK_PROCESS_CPUTIME_ID);
+    return read_clock(VKI_CLOCK_PROCESS_CPUTIME_ID) / 1000;
 }
 
 static uint64_t first_ticks, first_microseconds;

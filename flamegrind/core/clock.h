@@ -7,6 +7,8 @@
 
 uint64_t wall_microseconds(void);
 uint64_t cpu_microseconds(void);
+uint64_t wall_nanoseconds(void);
+uint64_t thread_cpu_nanoseconds(void);
 /* Starts the calibration of host_ticks. */
 void clock_start(void);
 

@@ -3,6 +3,8 @@
  *
  *   GUEST_SP           the offset of the stack pointer in the guest state
  *   CALLING_GUEST()    in a function that VEX's code called, the guest state
+ *   guest_argument(), guest_result()
+ *                      the offsets of a function's arguments, from 0, and its result's value
  *   guest_may_trap(op) whether an IR operation faults on the host for some operands
  *   guest_set_ip(), guest_syscall_argument(), guest_syscall_result()
  *                      the registers of a system call */

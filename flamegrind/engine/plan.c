@@ -2,6 +2,7 @@
 #include "engine/plan.h"
 
 #include "cpu/cpu.h"
+#include "track/heap.h"
 #include "track/timeline.h"
 
 /* An instruction that passes control on. */
@@ -220,6 +221,9 @@ void plan_run(const Run *run, Plan *plan) {
             previous ? go_on(run, plan, i - 1, previous, run->steps[i].address) : (Transfer){0};
         previous = step->block;
     }
+    const Function *first = plan->steps[0].function;
+    bool is_watched = heap_is_watched() && run->steps[0].address == function_start(first);
+    plan->allocator = allocator_named(is_watched && !first->is_stub ? first->symbol : NULL);
     plan->loads_sp = run->loads_sp;
     plan->sp_undo = 0;
     if (run->loads_sp) plan->steps[run->count - 1].function->loads_stack_pointer = true;

@@ -13,6 +13,7 @@
 #ifndef FLAMEGRIND_PLAN_H
 #define FLAMEGRIND_PLAN_H
 
+#include "track/allocators.h"
 #include "track/locate.h"
 
 /* How a run's last instruction passes control on. */
@@ -98,6 +99,9 @@ typedef struct Way {
 typedef struct Plan {
     PlannedStep steps[LONGEST_BLOCK];
     Block *last_block;
+    /* Unless its action is HEAP_NONE, the run begins with slow_allocator, or the same in the log.
+     */
+    Allocator allocator;
     /* Before taking a way out, call shadow_load_sp with the stack pointer at the run's start and
      * the one before its closing call or return. That is the one after it, plus `sp_undo`. */
     bool loads_sp;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "engine/slow.h"
 
+#include "cpu/calls.h"
 #include "track/counters.h"
 #include "track/enter.h"
 
@@ -47,8 +48,19 @@ bool slow_switch(Thread *thread, Site *site, Address target, Address sp) {
     return site->jumps_out < JUMPS_OUT_OFTEN && ++site->jumps_out == JUMPS_OUT_OFTEN;
 }
 
-void slow_return(Thread *thread, Address target, Address sp) {
+void slow_return(Thread *thread, Address target, Address sp, uint64_t result) {
+    Frame *top = shadow_top(thread);
+    if ((top->return_address & FRAME_ALLOCATES) && cpu_caller_sp(top->sp) == sp) {
+        top->return_address &= ~FRAME_ALLOCATES;
+        heap_return(thread, top->sp, result);
+    }
     shadow_return(thread, place_at(target, sp, NULL, APPROACH_JUMP));
+}
+
+void slow_allocator(Thread *thread, HeapCall call) {
+    call.context = thread->registers.context;
+    shadow_top(thread)->return_address |= allocator_frame_marks(call.allocator);
+    heap_notice(thread, &call);
 }
 
 void slow_redirection(Thread *thread, Address target, Address sp) {

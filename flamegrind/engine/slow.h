@@ -21,7 +21,11 @@ void slow_jump(Thread *thread, Site *site, Address target, Address sp);
 /* The same for a switch. Returns true, once, when its code is worth planning again. */
 bool slow_switch(Thread *thread, Site *site, Address target, Address sp);
 
-void slow_return(Thread *thread, Address target, Address sp);
+/* `result` is the register in which functions return a pointer. */
+void slow_return(Thread *thread, Address target, Address sp, uint64_t result);
+
+/* At an allocator's first instruction. The call's context is filled in here. */
+void slow_allocator(Thread *thread, HeapCall call);
 
 /* The core runs the function at `target` in place of the one that was just entered. */
 void slow_redirection(Thread *thread, Address target, Address sp);

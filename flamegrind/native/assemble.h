@@ -41,7 +41,7 @@ typedef enum Condition {
     IF_NOT_GREATER = 14,
 } Condition;
 
-typedef enum Arithmetic { ADD = 0, AND = 4, SUBTRACT = 5, XOR = 6, COMPARE = 7 } Arithmetic;
+typedef enum Arithmetic { ADD = 0, OR = 1, AND = 4, SUBTRACT = 5, XOR = 6, COMPARE = 7 } Arithmetic;
 
 enum { REX = 0x40 };
 enum { JUMP_SIZE = 5, BRANCH_SIZE = 6 };

@@ -24,6 +24,7 @@ typedef enum ExitKind {
     EXIT_LEAF,  /* `slot` has no leaf */
     EXIT_SLICE, /* the time slice is over; `link` closes the loop */
     EXIT_LOADED_SP,
+    EXIT_HEAP_LOG, /* it is full */
     /* Not from a stub: see trap.h. */
     EXIT_TRAP,
 } ExitKind;

@@ -116,6 +116,7 @@ void machine_make_gates(void) {
 
 void machine_take(Guest *guest) {
     machine.guest = guest;
+    heap_log.thread = running_thread;
     machine.registers = *registers_in(guest);
     *machine_borrowed(SCRATCH) = *machine_register(SCRATCH);
     *machine_borrowed(CONTEXT) = *machine_register(CONTEXT);
@@ -126,6 +127,7 @@ void machine_take(Guest *guest) {
 void machine_give_back(void) {
     Guest *guest = machine.guest;
     floating_give_back(guest);
+    heap_read_log();
     *registers_in(guest) = machine.registers;
     *machine_register(SCRATCH) = *machine_borrowed(SCRATCH);
     *machine_register(CONTEXT) = *machine_borrowed(CONTEXT);

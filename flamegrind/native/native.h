@@ -59,7 +59,7 @@
  *     exit, targets, returns     the ways to C, to a computed target and back to a caller
  *     fragment, piece       what was made from where, for discarding it and for faults
  *     draft, flags          reading a block, and where its flags are dead
- *     copy, count, transfer, link, translate     writing a fragment
+ *     copy, count, probe, transfer, link, translate     writing a fragment
  *     trap, run, native     faults, the slow paths, and the core's side */
 #ifndef FLAMEGRIND_NATIVE_H
 #define FLAMEGRIND_NATIVE_H

@@ -3,6 +3,7 @@
 
 #include "engine/layout.h"
 #include "native/exit.h"
+#include "native/probe.h"
 #include "native/targets.h"
 #include "tool/threads.h"
 
@@ -35,7 +36,13 @@ static void put_routine(Code *code, bool has_timeline, const uint8_t *slow,
     put_branch(code, IF_NOT_EQUAL, slow);
     put_load(code, RSP, at(RSP, 0));
     put_with(code, COMPARE, RSP, at(SCRATCH, FRAME_RETURN_ADDRESS));
-    put_branch(code, IF_NOT_EQUAL, slow_without_sp);
+    if (heap_is_watched()) {
+        uint8_t *matches = put_branch(code, IF_EQUAL, NULL);
+        put_return_probe(code, slow_without_sp);
+        aim_jump(matches, code->at);
+    } else {
+        put_branch(code, IF_NOT_EQUAL, slow_without_sp);
+    }
     if (has_timeline) {
         put_load(code, RSP, word(&machine.registers.clock));
         put_with(code, SUBTRACT, RSP, at(SCRATCH, FRAME_CLOCK));

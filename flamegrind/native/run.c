@@ -52,7 +52,7 @@ static void follow(const TransferExit *from, Address target) {
         slow_cached_call(thread, site, target, *sp, from->return_address);
         break;
     case TRANSFER_RETURN:
-        slow_return(thread, target, *sp);
+        slow_return(thread, target, *sp, *machine_register(RAX));
         break;
     case TRANSFER_LINKED_JUMP:
         slow_linked_jump(thread, site);
@@ -107,6 +107,9 @@ static const uint8_t *help(const Exit *exit) {
         break;
     case EXIT_LEAF:
         make_leaf(exit->slot);
+        break;
+    case EXIT_HEAP_LOG:
+        heap_read_log();
         break;
     case EXIT_SLICE:
         if (exit->link) link_undo(exit->link);

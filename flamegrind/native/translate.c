@@ -5,6 +5,7 @@
 #include "native/count.h"
 #include "native/flags.h"
 #include "native/link.h"
+#include "native/probe.h"
 #include "native/returns.h"
 #include "native/transfer.h"
 #include "tool/counting.h"
@@ -54,6 +55,7 @@ static void put_body(Emitter *it) {
         end_claims(it);
     }
     if (draft_starts_with_popf(draft)) check_popped_flags(it);
+    if (it->plan->allocator.action) put_entry_probe(it);
     if (it->plan->loads_sp) note_sp(it);
     unsigned count_point = choose_count_point(it);
     for (unsigned i = 0; i <= draft->body; i++) {
@@ -119,6 +121,7 @@ static void put_ending(Emitter *it) {
 static void plan_nothing(const Run *run, Plan *plan) {
     plan->steps[0].function = NULL;
     plan->last_block = NULL;
+    plan->allocator.action = HEAP_NONE;
     plan->loads_sp = false;
     plan->exit = (Way){NO_SLOT, {.target = run->target}};
     plan->fallen = (Way){NO_SLOT, {.target = run->end}};

@@ -17,6 +17,7 @@ void counting_turn(bool on) {
     threads_catch_up();
     is_counting = on;
     simulation_empty_caches();
+    heap_forget();
     retranslate_everything();
     for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
         seats[tid].signal_site = NULL;

@@ -98,6 +98,12 @@ static NoteList notes_for(const char *ending) {
     *LIST_ADD(notes) = (Note){"run-name", last_name(this_run.name)};
     *LIST_ADD(notes) = (Note){"ended", ending};
     for (size_t i = 0; i < run.notes.count; i++) *LIST_ADD(notes) = run.notes.items[i];
+    if (heap_is_watched()) {
+        static char coverage[2 * LONGEST_NUMBER];
+        VG_(sprintf)
+        (coverage, "%d %llu", heap_coverage.saw_allocator, (ULong)heap_coverage.mapped_outside);
+        *LIST_ADD(notes) = (Note){"heap", coverage};
+    }
     recording_add_notes(&notes);
     return notes;
 }
@@ -105,6 +111,7 @@ static NoteList notes_for(const char *ending) {
 /* The caller releases its notes. */
 static Part prepare_part(const char *reason, const char *ending) {
     threads_catch_up();
+    heap_catch_up();
     regions_catch_up();
     timeline_catch_up();
     dump_note("engine", engine_names[running_engine]);
@@ -189,9 +196,11 @@ static bool write_files(Part part, const Thread *only, Occasion occasion, Writte
 
 void dump_zero(Thread *thread) {
     threads_catch_up();
-    for (size_t i = 0; i < known_threads.count; i++)
-        if (!thread || !options.separates_threads || known_threads.items[i] == thread)
-            tree_zero(known_threads.items[i]->tree);
+    for (size_t i = 0; i < known_threads.count; i++) {
+        if (thread && options.separates_threads && known_threads.items[i] != thread) continue;
+        tree_zero(known_threads.items[i]->tree);
+        heap_zero(known_threads.items[i]);
+    }
     regions_zero();
     timeline_zero();
     recording_notice_cut("zero");
@@ -219,6 +228,11 @@ int dump_snapshot(const char *path) {
 }
 
 void dump_before_exec(const char *program, const char *command, bool is_followed) {
+    /* Callgrind writes nothing here, and the next program takes this one's name. */
+    if (options.poses_as_callgrind && !run.dumps) {
+        this_run.serial = 0;
+        return;
+    }
     char *ending = format_text("exec %s", command);
     Part part = prepare_part("exec", ending);
     *LIST_ADD(part.notes) = (Note){is_followed ? "exec-followed" : "exec-unfollowed", program};
@@ -257,7 +271,7 @@ void dump_at_exit(void) {
     if (run.has_failed || VG_(clo_verbosity) == 0) return;
     warn_of_regions();
     cost_add(&done.total, &run.dumped);
-    if (is_simulating()) {
+    if (is_simulating() || options.poses_as_callgrind) {
         say_callgrind_totals(&done.total, options.dialect);
         VG_(umsg)("\n");
     }

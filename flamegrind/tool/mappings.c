@@ -2,6 +2,7 @@
 #include "tool/mappings.h"
 
 #include "core/valgrind.h"
+#include "tool/threads.h"
 #include "track/locate.h"
 #include "track/shadow.h"
 
@@ -15,8 +16,12 @@ static void memory_unmapped(Addr start, SizeT size) {
 
 static void memory_mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool executable,
                           ULong debug_info) {
-    (void)readable, (void)writable, (void)executable, (void)debug_info;
+    (void)readable, (void)debug_info;
     const NSegment *segment = VG_(am_find_nsegment)(start);
+    /* A thread's stack is mapped with no rights at first. */
+    const Thread *thread = thread_of(VG_(get_running_tid)());
+    if (writable && !executable && segment && segment->kind == SkAnonC && thread && thread->stack)
+        heap_notice_mapping(thread, size);
     if (objects_unmap(start, size, segment && segment->kind == SkFileC))
         shadow_distrust(is_unloaded);
 }

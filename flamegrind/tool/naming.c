@@ -85,6 +85,7 @@ char *name_later_program(void) {
     if (!name.path) name = (Expansion){.path = format_text("%s", this_run.name)};
     if (is_special_file(name.path)) return name.path;
     if (name.has_pid) return first_free_name(name.path);
+    if (options.poses_as_callgrind && run_ends_here() && !this_run.serial) return name.path;
     char *stem = format_text("%s.%d", name.path, VG_(getpid)());
     VG_(free)(name.path);
     return first_free_name(stem);

@@ -3,8 +3,10 @@
 
 #include "base/text.h"
 #include "sim/machine.h"
+#include "tool/refusals.h"
 #include "tool/run.h"
 #include "tool/simulation.h"
+#include "tool/system_time.h"
 #include "tool/triggers.h"
 #include "track/budget.h"
 #include "track/timeline.h"
@@ -15,43 +17,12 @@ Options options = {
     .out_file = "flamegrind.out.%p",
     .out_file_option = "--flamegrind-out-file",
     .counts_at_start = true,
-    .dialect = {true, true, true, true},
+    .dialect = {true, true, true, true, true},
     .engine = ENGINE_NATIVE,
     .code_cache_size = 256 * MEBIBYTE,
 };
 
-static bool was_told_about_addresses, writes_for_callgrind;
-
-typedef struct Refusal {
-    const char *reason;
-    const char *names[12];
-} Refusal;
-
-static const Refusal refusals[] = {
-    {"Flamegrind simulates only what --cache-sim=yes does; for prefetching, see --cycles=yes",
-     {"--cacheuse", "--simulate-"}},
-    {"Flamegrind always records whole stacks, and has fixed rules for recursion and stubs",
-     {"--separate-callers", "--separate-recs", "--skip-plt", "--skip-direct-rec", "--pop-on-jump",
-      "--fn-group", "--mangle-names", "--compress-mangled"}},
-    {"Flamegrind records every function; leave some out later with flamegrind_annotate --hide",
-     {"--fn-skip"}},
-    {"Flamegrind always records time blocked in system calls: see flamegrind_annotate --event=wait",
-     {"--collect-systime"}},
-    {"Flamegrind always records control flow: see flamegrind_annotate --loops",
-     {"--collect-jumps", "--trace-jump"}},
-    {"Flamegrind counts no events of this kind", {"--collect-bus", "--collect-alloc"}},
-    {"Flamegrind always writes lines, and never block numbers", {"--dump-line", "--dump-bb"}},
-    {"Flamegrind does not dump by block count; use --timeline=yes or flamegrind_control dump",
-     {"--dump-every-bb"}},
-    {"it is for debugging Callgrind itself", {"--ct-verbose", "--ct-vstart"}},
-};
-
-static void refuse_callgrind_option(const char *argument) {
-    for (size_t i = 0; i < COUNT_OF(refusals); i++)
-        for (const char *const *name = refusals[i].names; *name; name++)
-            if (text_starts(argument, *name)) VG_(fmsg_bad_option)
-    (argument, "Leave this Callgrind option out: %s.\n", refusals[i].reason);
-}
+static bool was_told_about_addresses, has_out_file, writes_for_callgrind, watches_heap;
 
 static const char *value_of(const char *argument, const char *name) {
     size_t length = text_length(name);
@@ -98,6 +69,7 @@ static bool parse_trigger(const char *argument, const char *name, unsigned trigg
     const char *pattern = value_of(argument, name);
     if (pattern) triggers_add(name, pattern, trigger);
     if (pattern && trigger == TOGGLES_COLLECTION) threads_start_muted = true;
+    if (pattern && trigger == STARTS_COLLECTION) first_thread_starts_muted = true;
     return pattern != NULL;
 }
 
@@ -105,6 +77,7 @@ static bool parse_out_file(const char *argument, const char *name, bool is_for_c
     if (!parse_text(argument, name, &options.out_file)) return false;
     options.out_file_option = name;
     writes_for_callgrind = is_for_callgrind;
+    has_out_file = true;
     return true;
 }
 
@@ -116,6 +89,19 @@ static bool parse_simulation(const char *argument) {
            simulation_parse_geometry(argument);
 }
 
+/* What only benchmark harnesses are likely to ask for. */
+static bool parse_for_harness(const char *argument) {
+    const char *unit = value_of(argument, "--collect-systime");
+    const char *object = value_of(argument, "--obj-skip");
+    if (unit && !system_time_choose(unit))
+        VG_(fmsg_bad_option)(argument, "Say no, yes, msec, usec or nsec.\n");
+    if (object) triggers_skip_object(object);
+    return unit || object || parse_trigger(argument, "--fn-skip", IS_SKIPPED) ||
+           parse_switch(argument, "--dump-line", &options.dialect.has_lines) ||
+           parse_switch(argument, "--as-callgrind", &options.poses_as_callgrind) ||
+           asks_for_nothing(argument);
+}
+
 static bool parse_own(const char *argument) {
     Dialect *dialect = &options.dialect;
     bool collects;
@@ -123,6 +109,7 @@ static bool parse_own(const char *argument) {
         threads_start_muted = !collects;
         return true;
     }
+    if (parse_switch(argument, "--heap", &watches_heap)) return true;
     if (parse_switch(argument, "--dump-instr", &dialect->has_addresses))
         return was_told_about_addresses = true;
     return parse_out_file(argument, "--flamegrind-out-file", false) ||
@@ -134,6 +121,7 @@ static bool parse_own(const char *argument) {
            parse_mebibytes(argument, "--timeline-memory", &timeline.budget) ||
            parse_switch(argument, "--instr-atstart", &options.counts_at_start) ||
            parse_trigger(argument, "--toggle-collect", TOGGLES_COLLECTION) ||
+           parse_trigger(argument, "--collect-within", STARTS_COLLECTION) ||
            parse_trigger(argument, "--zero-before", ZEROES_BEFORE) ||
            parse_trigger(argument, "--dump-before", DUMPS_BEFORE) ||
            parse_trigger(argument, "--dump-after", DUMPS_AFTER) ||
@@ -141,7 +129,7 @@ static bool parse_own(const char *argument) {
            parse_switch(argument, "--combine-dumps", &options.combines_dumps) ||
            parse_switch(argument, "--compress-strings", &dialect->compresses_names) ||
            parse_switch(argument, "--compress-pos", &dialect->compresses_positions) ||
-           run_parse_option(argument);
+           parse_for_harness(argument) || run_parse_option(argument);
 }
 
 /* Every tool reads .valgrindrc and VALGRIND_OPTS, which people fill for Memcheck. */
@@ -162,9 +150,13 @@ Bool options_parse(const HChar *argument) {
 void options_finish(void) {
     simulation_start();
     if (is_simulating()) options.engine = ENGINE_VEX;
-    if (!writes_for_callgrind) return;
-    options.dialect.has_own_events = false;
-    if (!was_told_about_addresses) options.dialect.has_addresses = false;
+    if (watches_heap) heap_watch();
+    if (options.poses_as_callgrind && !has_out_file)
+        parse_own("--callgrind-out-file=callgrind.out.%p");
+    Dialect *dialect = &options.dialect;
+    dialect->has_own_events = !writes_for_callgrind;
+    if (writes_for_callgrind && !was_told_about_addresses) dialect->has_addresses = false;
+    if (!dialect->has_addresses) dialect->has_lines = true;
 }
 
 void options_print_usage(void) {
@@ -176,8 +168,10 @@ void options_print_usage(void) {
      "                              slower translation of them [native]\n"
      "    --code-cache=<MiB>        the native engine's room for code [256]\n"
      "    --cycles=no|yes           estimate cycles, from both simulations below [no]\n"
+     "    --heap=no|yes             record allocations, their bytes and the peak [no]\n"
      "    --timeline=no|yes         record calls, regions and marks in order [no]\n"
      "    --timeline-memory=<MiB>   merge the shortest calls to stay within this [8]\n"
+     "    --collect-within=<function>  count the main thread only while it is in it\n"
      "\n"
      "  as in Callgrind; <function> may hold * and ?:\n"
      "    --cache-sim=no|yes        count accesses and cache misses, on VEX [no]\n"
@@ -194,6 +188,10 @@ void options_print_usage(void) {
      "    --separate-threads=no|yes  write a file for each thread [no]\n"
      "    --combine-dumps=no|yes    write all dumps into one file [no]\n"
      "    --dump-instr=yes|no       give the callgrind body addresses [yes]\n"
+     "    --dump-line=yes|no        give it lines, as well as addresses [yes]\n"
+     "    --fn-skip=<function>      there, charge this function's cost to its caller\n"
+     "    --obj-skip=<path>         the same for every function of this file\n"
+     "    --collect-systime=no|yes|msec|usec|nsec  count and time system calls [no]\n"
      "    --compress-strings=yes|no  number its repeated names [yes]\n"
      "    --compress-pos=yes|no     make its positions relative [yes]\n"
      "    --callgrind-out-file=<file>  name the profile, and write its body as\n"
@@ -202,7 +200,8 @@ void options_print_usage(void) {
 
 void options_print_debug_usage(void) {
     VG_(printf)
-    ("    --run-id=<word>           what the profiles of this run have in common\n"
+    ("    --as-callgrind=no|yes     name files, and follow an exec, as Callgrind does\n"
+     "    --run-id=<word>           what the profiles of this run have in common\n"
      "    --run-*=...               the others are how flamegrind, and the tool at an\n"
      "                              exec, hand a run on\n");
 }

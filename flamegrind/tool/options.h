@@ -10,6 +10,7 @@
 typedef struct Options {
     const char *out_file, *out_file_option;
     bool counts_at_start, has_timeline, separates_threads, combines_dumps;
+    bool poses_as_callgrind;
     Dialect dialect;
     Engine engine; /* that is asked for */
     size_t code_cache_size;

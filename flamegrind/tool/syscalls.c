@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "tool/syscalls.h"
 
-#include "cpu/cpu.h"
 #include "tool/children.h"
 #include "tool/ending.h"
 #include "tool/exec.h"
@@ -9,6 +8,7 @@
 #include "tool/log.h"
 #include "tool/scribe.h"
 #include "tool/stops.h"
+#include "tool/system_time.h"
 #include "tool/threads.h"
 #include "track/timeline.h"
 
@@ -20,14 +20,9 @@ enum { SLEEPS_STAY_FRESH = 10 * SHORTEST_SLEEP };
 void (*syscall_observer)(UInt number, const UWord *arguments);
 
 static void count_wait(ThreadId tid, uint64_t until) {
-    Thread *thread = seats[tid].thread;
     uint64_t since = seats[tid].blocked_since;
-    if (!since || until <= since || !thread->stack || thread->registers.context->is_muted) return;
-    Context *context = thread->registers.context;
-    Address ip = VG_(get_IP)(tid) - CPU_SYSCALL_LENGTH;
-    Site *site = site_at(context->function, (int64_t)(ip - function_start(context->function)));
-    context_charge(thread->tree, context, site, EVENT_WAIT, until - since);
-    timeline_add_blocked(thread, since, until);
+    if (since && until > since && thread_charge_syscall(tid, EVENT_WAIT, until - since))
+        timeline_add_blocked(seats[tid].thread, since, until);
 }
 
 /* Only a system call that may block gives up the core's lock. Its waiting ends when it asks for the
@@ -72,6 +67,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt cou
     scribe_notice_syscall(number, arguments);
     ending_notice_syscall(number, arguments);
     exec_notice_syscall(number, arguments);
+    system_time_begin(tid);
     Seat *seat = &seats[tid];
     seat->blocked_since = host_ticks();
     if (seat->blocked_since - seat->sleeps_read_at <= SLEEPS_STAY_FRESH) return;
@@ -89,6 +85,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt coun
         seat->sleeps_read_at = 0;
     }
     seat->blocked_since = 0;
+    system_time_end(tid);
     if (sr_isError(result)) return;
     children_notice_result(number, arguments, sr_Res(result));
     log_notice_result(number, arguments);

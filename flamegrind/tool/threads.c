@@ -2,6 +2,7 @@
 #include "tool/threads.h"
 
 #include "base/text.h"
+#include "cpu/cpu.h"
 #include "tool/dump.h"
 #include "tool/syscalls.h"
 #include "track/locate.h"
@@ -59,6 +60,16 @@ static void read_name(Int kernel_id, char name[THREAD_NAME_SIZE]) {
     if (length <= 0) return;
     found[length - 1] = '\0';
     VG_(strcpy)(name, text_equal(found, inherited_name) ? "" : found);
+}
+
+bool thread_charge_syscall(ThreadId tid, EventId event, uint64_t amount) {
+    Thread *thread = seats[tid].thread;
+    if (!thread || !thread->stack || thread->registers.context->is_muted) return false;
+    Context *context = thread->registers.context;
+    Address ip = VG_(get_IP)(tid) - CPU_SYSCALL_LENGTH;
+    Site *site = site_at(context->function, (int64_t)(ip - function_start(context->function)));
+    context_charge(thread->tree, context, site, event, amount);
+    return true;
 }
 
 void threads_catch_up(void) {

@@ -26,6 +26,8 @@ void threads_start(void);
 /* NULL if no thread has this id. */
 Thread *thread_of(ThreadId tid);
 bool thread_is_blocked(ThreadId tid);
+/* Charges the system call that it is making. False if that is not being counted. */
+bool thread_charge_syscall(ThreadId tid, EventId event, uint64_t amount);
 /* Where the guest state says that it is. */
 Place thread_place(ThreadId tid, Function *from, Approach approach);
 

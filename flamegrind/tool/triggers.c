@@ -14,6 +14,7 @@ typedef struct Trigger {
 } Trigger;
 
 static LIST(Trigger) triggers;
+static LIST(const char *) skipped_objects;
 
 /* The name may be given whole, without its parameters, or mangled. */
 static bool matches(const char *pattern, const Function *function) {
@@ -37,6 +38,9 @@ static void mark_function(Function *function) {
     for (size_t i = 0; i < triggers.count; i++)
         if (matches(triggers.items[i].pattern, function))
             function->triggers |= triggers.items[i].bit;
+    for (size_t i = 0; i < skipped_objects.count; i++)
+        if (text_equal(skipped_objects.items[i], function->object->path))
+            function->triggers |= IS_SKIPPED;
 }
 
 static void dump_for(Thread *thread, const char *option, const Function *function) {
@@ -66,6 +70,11 @@ void triggers_add(const char *option, const char *pattern, unsigned trigger) {
     *LIST_ADD(triggers) = (Trigger){option, pattern, trigger};
     function_observer = mark_function;
     if (trigger & NEEDS_WATCHING) shadow_watcher = watch;
+}
+
+void triggers_skip_object(const char *path) {
+    *LIST_ADD(skipped_objects) = path;
+    function_observer = mark_function;
 }
 
 /* The fewest edits that make the pattern a part of the name, and then how much is left over. */

@@ -7,6 +7,8 @@
 
 /* `trigger` is one of Function's trigger bits. */
 void triggers_add(const char *option, const char *pattern, unsigned trigger);
+/* Gives IS_SKIPPED to every function of the file with this path. */
+void triggers_skip_object(const char *path);
 
 /* Warns of each pattern that matched no function that ran, and notes it. */
 void triggers_report_unmatched(NoteList *notes);

@@ -59,7 +59,14 @@ typedef struct Slot {
 } Slot;
 
 /* What options ask for when a function is entered or left. */
-enum { TOGGLES_COLLECTION = 1, ZEROES_BEFORE = 2, DUMPS_BEFORE = 4, DUMPS_AFTER = 8 };
+enum {
+    TOGGLES_COLLECTION = 1,
+    ZEROES_BEFORE = 2,
+    DUMPS_BEFORE = 4,
+    DUMPS_AFTER = 8,
+    STARTS_COLLECTION = 16,
+    IS_SKIPPED = 32, /* in the callgrind body, its caller takes its cost and its calls */
+};
 enum { NEEDS_WATCHING = ZEROES_BEFORE | DUMPS_BEFORE | DUMPS_AFTER };
 
 /* How a function's contexts are laid out: see counters.h. */

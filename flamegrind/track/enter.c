@@ -22,6 +22,7 @@ static Context *add_child(Tree *tree, Context *from, Site *site, Function *calle
 }
 
 static bool toggles_collection(Tree *tree, Context *from, const Function *callee) {
+    if ((callee->triggers & STARTS_COLLECTION) && from->is_muted) return true;
     if (!(callee->triggers & TOGGLES_COLLECTION)) return false;
     /* Past the budget the callers are unknown, so take a toggled state for the callee's own doing.
      */

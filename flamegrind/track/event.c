@@ -39,6 +39,12 @@ Event events[EVENT_COUNT] = {
                                "Estimated cycles in divisions"},
     [EVENT_ROOT_CYCLES] = {"root-cycles", "cycles", "RootCycles",
                            "Estimated cycles in square roots"},
+    [EVENT_SYSTEM_CALLS] = CALLGRINDS("sysCount"),
+    [EVENT_SYSTEM_TIME] = CALLGRINDS("sysTime"),
+    [EVENT_SYSTEM_CPU_TIME] = CALLGRINDS("sysCpuTime"),
+    [EVENT_ALLOCATIONS] = {"allocations", "allocations", "Allocations", "Blocks allocated"},
+    [EVENT_ALLOCATED] = {"allocated", "bytes", "Allocated", "Bytes asked for"},
+    [EVENT_PEAK] = {"peak", "bytes", "Peak", "Bytes live at the heap's highest point"},
 };
 
 unsigned event_number(EventId event) {

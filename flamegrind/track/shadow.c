@@ -60,6 +60,7 @@ static void push(Thread *thread, Context *callee, Address sp, Address return_add
 
 static void pop_to(Thread *thread, Frame *new_top) {
     for (Frame *top = thread->registers.top; top > new_top; top--) {
+        if (top->return_address & FRAME_ALLOCATES) heap_abandon(thread, top->sp);
         timeline_end_span(thread, thread->registers.context, top);
         thread->registers.context = top->caller;
     }

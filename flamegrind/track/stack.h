@@ -10,7 +10,7 @@
 typedef struct Frame {
     Context *caller;
     Address sp;             /* at the callee's entry: see cpu/calls.h */
-    Address return_address; /* perhaps with FRAME_WATCHED */
+    Address return_address; /* perhaps with the marks below */
     uint64_t clock;         /* when the callee's current span began; kept only for the timeline */
     const void *resume;     /* where the native engine goes on after this call returns */
 } Frame;
@@ -20,9 +20,11 @@ extern const void *default_resume;
 
 /* Spoils the inline comparison, so that this frame's return goes through the helper. */
 #define FRAME_WATCHED ((Address)1 << 63)
+/* The same, for a call whose result heap.h waits for. */
+#define FRAME_ALLOCATES ((Address)1 << 62)
 
 static inline Address frame_return_address(const Frame *frame) {
-    return frame->return_address & ~FRAME_WATCHED;
+    return frame->return_address & ~(FRAME_WATCHED | FRAME_ALLOCATES);
 }
 
 typedef struct Stack {

@@ -14,12 +14,12 @@ enum { FINISHED_KEPT = 64 };
 enum { ENTRY_DEPTH = 3 };
 
 ThreadList known_threads;
-bool clock_is_running, threads_start_muted;
+bool clock_is_running, threads_start_muted, first_thread_starts_muted;
 static uint32_t threads_started, finished_apart, named_groups;
 
 Thread *thread_new(const Thread *creator) {
     Thread *thread = host_allocate(sizeof *thread);
-    thread->tree = tree_new(threads_start_muted);
+    thread->tree = tree_new(threads_start_muted || (!creator && first_thread_starts_muted));
     thread->number = ++threads_started;
     thread->count = 1;
     thread->registers.clock = creator ? creator->registers.clock : 0;
@@ -34,6 +34,7 @@ static void release(Thread *thread) {
         if (known_threads.items[i] != thread) known_threads.items[kept++] = known_threads.items[i];
     known_threads.count = kept;
     tree_release(thread->tree);
+    ledger_release(&thread->heap.ledger);
     regions_release(thread);
     host_release(thread, sizeof *thread);
 }
@@ -96,6 +97,7 @@ static void merge_or_keep(Thread *thread) {
     }
     Graft graft = {.into = group->tree};
     graft_costs(&graft, thread->tree);
+    ledger_merge(&group->heap.ledger, &thread->heap.ledger, &graft);
     graft_suspended_stacks(thread->tree, &graft);
     timeline_graft(thread, group, &graft);
     graft_end(&graft);
@@ -104,6 +106,7 @@ static void merge_or_keep(Thread *thread) {
 }
 
 void thread_finish(Thread *thread) {
+    heap_abandon(thread, thread->heap.open.sp);
     regions_close_all(thread);
     thread_drop_stacks(thread);
     thread->is_finished = true;
@@ -116,7 +119,10 @@ void thread_finish(Thread *thread) {
 }
 
 void thread_become_only(Thread *thread) {
-    Graft graft = {.into = tree_new(threads_start_muted)};
+    heap_forget();
+    ledger_release(&thread->heap.ledger);
+    heap_zero(thread);
+    Graft graft = {.into = tree_new(tree_root(thread->tree)->is_muted)};
     for (size_t i = 0; i < known_threads.count; i++)
         if (known_threads.items[i] != thread) thread_drop_stacks(known_threads.items[i]);
     if (thread->stack) shadow_suspend(thread);

@@ -3,6 +3,7 @@
 #ifndef FLAMEGRIND_THREAD_H
 #define FLAMEGRIND_THREAD_H
 
+#include "track/heap.h"
 #include "track/stack.h"
 
 /* What generated code keeps in the guest's shadow state while a thread runs. */
@@ -20,8 +21,8 @@ extern bool clock_is_running;
 
 /* A thread on the timeline. */
 typedef struct Track {
-    uint64_t shift;                    /* instructions added to its clock; a new thread inherits it */
-    uint64_t first_clock;              /* when the timeline began */
+    uint64_t shift;       /* instructions added to its clock; a new thread inherits it */
+    uint64_t first_clock; /* when the timeline began */
     uint64_t start_clock, start_ticks; /* when that, the thread or counting last began */
 } Track;
 
@@ -39,13 +40,14 @@ typedef struct Thread {
     char name[THREAD_NAME_SIZE];
     LIST(struct RegionUse *) regions; /* open, outermost first */
     Table region_uses;                /* by region, open or not */
+    HeapUse heap;
 } Thread;
 
 typedef LIST(Thread *) ThreadList;
 extern ThreadList known_threads;
 
-/* Whether collection is off at each thread's start. */
-extern bool threads_start_muted;
+/* Whether collection is off at each thread's start, or only at the first one's. */
+extern bool threads_start_muted, first_thread_starts_muted;
 
 Thread *thread_new(const Thread *creator);
 /* The thread may be merged into another, and must not be used again. */

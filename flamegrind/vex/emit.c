@@ -220,6 +220,17 @@ void emit_redirection(IRSB *out, Address target) {
     ir_call(out, NULL, HELPER(helper_redirected), mkIRExprVec_1(ir_word(target)));
 }
 
+static IRExpr *argument(IRSB *out, unsigned number) {
+    return number ? ir_get(out, guest_argument(number - 1)) : ir_word(0);
+}
+
+void emit_allocator(IRSB *out, Allocator allocator) {
+    ir_call(out, NULL, HELPER(helper_allocator),
+            mkIRExprVec_5(ir_word(allocator_bits(allocator)), ir_get(out, GUEST_SP),
+                          argument(out, allocator.block), argument(out, allocator.size),
+                          argument(out, allocator.count)));
+}
+
 void emit_sp_load(IRSB *out, IRExpr *before, IRExpr *after) {
     ir_call(out, NULL, HELPER(helper_loaded_sp), mkIRExprVec_2(before, after));
 }

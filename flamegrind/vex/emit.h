@@ -18,6 +18,7 @@ void emit_transfer(IRSB *out, const Transfer *transfer, IRExpr *sp);
 /* A NULL guard means always. */
 void emit_slow_jump(IRSB *out, const Transfer *jump, IRExpr *guard);
 void emit_redirection(IRSB *out, Address target);
+void emit_allocator(IRSB *out, Allocator allocator);
 void emit_sp_load(IRSB *out, IRExpr *before, IRExpr *after);
 
 #endif

@@ -80,7 +80,7 @@ void helper_return(Address target, Context *before) {
     Thread *thread = enter(guest);
     thread->registers.context = before;
     thread->registers.top++;
-    slow_return(thread, target, guest_sp(guest));
+    slow_return(thread, target, guest_sp(guest), guest_result(guest));
     leave(guest);
 }
 
@@ -104,6 +104,13 @@ void helper_redirected(Address target) {
     Thread *thread = enter(guest);
     slow_redirection(thread, target, guest_sp(guest));
     leave(guest);
+}
+
+void helper_allocator(uint64_t allocator, Address sp, uint64_t block, uint64_t size,
+                      uint64_t count) {
+    HeapCall call = {.sp = sp, .block = block, .size = size, .count = count};
+    __builtin_memcpy(&call.allocator, &allocator, sizeof call.allocator);
+    slow_allocator(enter(CALLING_GUEST()), call);
 }
 
 void helper_loaded_sp(Address before, Address after) {

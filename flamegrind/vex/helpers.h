@@ -24,5 +24,8 @@ void helper_jump(Site *site, Address target);
 void helper_switch(Site *site, Address target);
 void helper_redirected(Address target);
 void helper_loaded_sp(Address before, Address after);
+/* `allocator` has an Allocator's bytes. */
+void helper_allocator(uint64_t allocator, Address sp, uint64_t block, uint64_t size,
+                      uint64_t count);
 
 #endif

@@ -125,6 +125,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in) {
     for (; in->stmts[first]->tag != Ist_IMark; first++)
         if (in->stmts[first]->tag != Ist_NoOp) addStmtToIRSB(out, in->stmts[first]);
     if (closure->nraddr != closure->readdr) emit_redirection(out, closure->readdr);
+    if (it.plan.allocator.action) emit_allocator(out, it.plan.allocator);
     IRExpr *sp_before = it.plan.loads_sp ? ir_get(out, GUEST_SP) : NULL;
 
     copy_statements(&it, first);

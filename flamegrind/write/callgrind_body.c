@@ -89,6 +89,7 @@ static void put_whole_position(BodyWriter *writer, Position position) {
     if (writer->dialect.has_addresses) {
         put_text(writer->out, "0x");
         put_hex(writer->out, position.address);
+        if (!writer->dialect.has_lines) return;
         put_char(writer->out, ' ');
     }
     put_number(writer->out, position.line);
@@ -104,11 +105,10 @@ static EventId last_column(Dialect dialect, const Cost *cost) {
 static void put_cost_line(BodyWriter *writer, Position position, Cost cost) {
     Output *out = writer->out;
     if (writer->has_last && writer->dialect.compresses_positions) {
-        if (writer->dialect.has_addresses) {
-            put_change(out, position.address, writer->last.address);
-            put_char(out, ' ');
-        }
-        put_change(out, position.line, writer->last.line);
+        Dialect dialect = writer->dialect;
+        if (dialect.has_addresses) put_change(out, position.address, writer->last.address);
+        if (dialect.has_addresses && dialect.has_lines) put_char(out, ' ');
+        if (dialect.has_lines) put_change(out, position.line, writer->last.line);
     } else {
         put_whole_position(writer, position);
     }

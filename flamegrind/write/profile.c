@@ -48,7 +48,8 @@ static void write_header(Output *out, const Part *part, Cost total) {
     for (const char *const *line = part->descriptions; line && *line; line++)
         put_named(out, "desc:", *line);
     put_named(out, "desc: Trigger:", part->trigger);
-    put_text(out, part->dialect.has_addresses ? "positions: instr line\n" : "positions: line\n");
+    put_text(out, part->dialect.has_addresses ? "positions: instr" : "positions:");
+    put_text(out, part->dialect.has_lines ? " line\n" : "\n");
     write_columns(out, part->dialect);
     put_total(out, "summary:", total, part->dialect);
 }

@@ -14,7 +14,7 @@ typedef LIST(Note) NoteList;
 
 /* How the callgrind body is spelled. */
 typedef struct Dialect {
-    bool has_addresses, has_own_events, compresses_names, compresses_positions;
+    bool has_addresses, has_lines, has_own_events, compresses_names, compresses_positions;
 } Dialect;
 
 static inline bool dialect_has_event(Dialect dialect, EventId event) {

@@ -25,12 +25,24 @@ typedef struct Summing {
     size_t queued;
 } Summing;
 
+static bool is_passed_over(const Function *function) {
+    return function && (function->is_stub || (function->triggers & IS_SKIPPED));
+}
+
+/* The call that takes the cost of a stub's or a skipped function's context, or NULL. */
+static const Site *paying_site(const Context *context) {
+    const Site *site = NULL;
+    for (; is_passed_over(context->function) && context->site; context = context->parent)
+        site = context->site;
+    return site;
+}
+
 static SlotTotals *slot_totals(Tally *tally, const Function *function) {
     FunctionTotals *totals = tally_function(tally, function);
     if (totals->slots) return totals->slots;
     size_t count = function->slots.count;
     totals->slots = arena_take(&tally->arena, count * sizeof *totals->slots);
-    if (function->is_stub)
+    if (is_passed_over(function))
         totals->charged = arena_take(&tally->arena, count * sizeof *totals->charged);
     for (size_t i = 0; i < count; i++) {
         const Slot *slot = &function->slots.items[i];
@@ -69,6 +81,13 @@ static CallTotals *call_totals(Tally *tally, const Function *caller, const Site 
     return first->next = calls;
 }
 
+/* The record of the calls from `site` in `from`. */
+static CallTotals *calls_from(Tally *tally, const Context *from, const Site *site,
+                              const Function *callee) {
+    const Site *payer = from->function->is_stub ? NULL : paying_site(from);
+    return call_totals(tally, from->function, payer ? payer : site, callee);
+}
+
 static void add_calls(Tally *tally, ThreadTotals *thread, Transfers calls) {
     const Context *from = calls.from, *to = calls.to;
     if (to->is_muted) return;
@@ -77,8 +96,8 @@ static void add_calls(Tally *tally, ThreadTotals *thread, Transfers calls) {
     } else {
         *LIST_ADD(thread->folded) = (FoldedCalls){from, to, calls.site, calls.count};
         thread->contexts[from->index].is_kept = true;
-        if (from->function && !to->function->is_stub)
-            call_totals(tally, from->function, calls.site, to->function)->count += calls.count;
+        if (from->function && !is_passed_over(to->function))
+            calls_from(tally, from, calls.site, to->function)->count += calls.count;
     }
     thread->contexts[to->index].is_kept = true;
 }
@@ -134,15 +153,11 @@ static void add_linked_calls(Summing *summing, Context *from, const SlotTotals *
     if (count) enqueue(summing, (Transfers){from, (const Context *)(uintptr_t)*link, site, count});
 }
 
-static bool is_charged_to_caller(const Context *context) {
-    return context->function->is_stub && context->site;
-}
-
-static void charge_to_caller(Summing *summing, const Context *stub, uint64_t instructions) {
-    uint64_t *charged = tally_function(summing->tally, stub->function)->charged;
+static void charge_to_caller(Summing *summing, const Context *context, uint64_t instructions) {
+    uint64_t *charged = tally_function(summing->tally, context->function)->charged;
     for (size_t i = 0; i < summing->used.count; i++)
         charged[summing->used.items[i].slot] += *summing->used.items[i].word;
-    site_totals(summing->tally, NULL, stub->site)->self.instructions += instructions;
+    site_totals(summing->tally, NULL, paying_site(context))->self.instructions += instructions;
 }
 
 static void sum_context(Summing *summing, Context *context) {
@@ -158,8 +173,7 @@ static void sum_context(Summing *summing, Context *context) {
         if (slot->site) add_linked_calls(summing, context, slot, *it->word);
     }
     summing->thread->contexts[context->index].inclusive = instructions;
-    if (instructions && is_charged_to_caller(context))
-        charge_to_caller(summing, context, instructions);
+    if (instructions && paying_site(context)) charge_to_caller(summing, context, instructions);
 }
 
 static void note_diversion(Tally *tally, const Edge *edge) {
@@ -203,8 +217,7 @@ static void add_charge(Tally *tally, ThreadTotals *thread, const Charge *charge)
     uint64_t amount = event_in_unit(event, charge->amount);
     if (!amount) return;
     const Context *context = charge->context;
-    const Site *site =
-        context->function && is_charged_to_caller(context) ? context->site : charge->site;
+    const Site *site = paying_site(context) ? paying_site(context) : charge->site;
     made(tally, &site_totals(tally, site->function, site)->self.others)->of[event] += amount;
     made(tally, &thread->others[context->index])->of[event] += amount;
 }
@@ -226,7 +239,8 @@ static void add_mishap(Tally *tally, const Function *function, Mishap mishap) {
 static void add_prices(Tally *tally, ThreadTotals *thread, Context *context) {
     static UsedSlots used;
     if (!context->function || context->is_muted) return;
-    bool is_callers = is_charged_to_caller(context), has_any = false;
+    const Site *payer = paying_site(context);
+    bool has_any = false;
     Cost self = {0};
     counters_list(context, &used);
     for (const UsedSlot *it = used.items; it < used.items + used.count; it++) {
@@ -240,13 +254,12 @@ static void add_prices(Tally *tally, ThreadTotals *thread, Context *context) {
         Mishap mishap = mishap_in(*word);
         if (!mishap.count) continue;
         cost_add_price(&self, mishap.price, mishap.count);
-        if (!is_callers) add_mishap(tally, context->function, mishap);
+        if (!payer) add_mishap(tally, context->function, mishap);
         has_any = true;
     }
     if (!has_any) return;
     cost_add(made(tally, &thread->others[context->index]), &self);
-    if (is_callers)
-        cost_add(made(tally, &site_totals(tally, NULL, context->site)->self.others), &self);
+    if (payer) cost_add(made(tally, &site_totals(tally, NULL, payer)->self.others), &self);
 }
 
 /* Hands a finished context's other events to its parent. */
@@ -300,10 +313,12 @@ static void add_to_call(Tally *tally, const Context *context, const ContextTotal
     tally_function(tally, callee)->label.number = 1;
     Function *caller = context->is_shortened ? &tally->shortened : context->parent->function;
     if (!caller || context->how == HOW_GOING_ON) return;
-    if (callee->is_stub && is_charged_to_caller(context)) return;
+    if (paying_site(context)) return;
     bool has_cost = !context->is_repeat;
     if (context->is_shortened && !has_cost) return;
-    CallTotals *calls = call_totals(tally, caller, context->site, callee);
+    CallTotals *calls = context->is_shortened
+                            ? call_totals(tally, caller, context->site, callee)
+                            : calls_from(tally, context->parent, context->site, callee);
     calls->count += totals->calls;
     if (!has_cost) return;
     calls->inclusive.instructions += totals->inclusive;

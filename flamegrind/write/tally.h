@@ -64,7 +64,7 @@ typedef struct MishapTotals {
 typedef struct FunctionTotals {
     MishapTotals *mishaps; /* without what a stub's callers took */
     SlotTotals *slots;
-    uint64_t *charged; /* in a stub, the part of each count that its callers took; or NULL */
+    uint64_t *charged; /* the part of each count that its callers took; or NULL */
     SiteTotals *sites, *siteless;
     Label label;
 } FunctionTotals;

@@ -8,6 +8,16 @@ enum { GUEST_SP = offsetof(Guest, guest_RSP) };
 /* VEX's code keeps the guest state's address in the frame pointer, which a function saves first. */
 #define CALLING_GUEST() (*(Guest **)__builtin_frame_address(0))
 
+static inline Int guest_argument(unsigned index) {
+    static const Int offsets[] = {offsetof(Guest, guest_RDI), offsetof(Guest, guest_RSI),
+                                  offsetof(Guest, guest_RDX), offsetof(Guest, guest_RCX)};
+    return offsets[index];
+}
+
+static inline UWord guest_result(const Guest *guest) {
+    return guest->guest_RAX;
+}
+
 static inline Bool guest_may_trap(IROp operation) {
     return operation == Iop_DivModU64to32 || operation == Iop_DivModS64to32 ||
            operation == Iop_DivModU128to64 || operation == Iop_DivModS128to64;
