@@ -2,6 +2,7 @@
 #include "analyse/caveats.h"
 
 #include "analyse/abridge.h"
+#include "analyse/heap_caveats.h"
 #include "util/number.h"
 
 #include <inttypes.h>
@@ -116,6 +117,7 @@ Sentences find_caveats(const Selection *selection) {
             "%s of the cost has shortened stacks, shown under [shortened]; self costs are exact.",
             shortened.text);
     add_folding(&caveats, selection);
+    add_heap_caveats(&caveats, selection);
     if (selection->filtered)
         add_sentence(&caveats, "The filters keep %s of the run, and shares are of that part.",
                      percentage(selection->total, event->total).text);

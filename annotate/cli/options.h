@@ -14,7 +14,8 @@ typedef struct {
     ReportOptions report;
     bool open, seal, no_seal_source, quiet;
 
-    bool sample, libdir, doctor;
+    bool sample, libdir, doctor, as_callgrind;
+    bool runs_cargo; /* the operands are a command of cli/cargo_words.h */
     double attach, duration, frequency;
     const char *out_file; /* --flamegrind-out-file; it is in `tool_options` too */
     Strings tool_options; /* for valgrind, such as --timeline=yes */

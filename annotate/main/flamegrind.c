@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "cargo/cargo.h"
 #include "cli/present.h"
 #include "launch/launch.h"
 #include "os/installation.h"
@@ -8,8 +9,10 @@
 #include "symbolise/write_seal.h"
 
 #include "util/path.h"
+#include "util/text.h"
 
 #include <elf.h>
+#include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,6 +26,18 @@ static int print_libdir(void) {
     fflush(stdout);
     installation_check_valgrind();
     return 0;
+}
+
+static _Noreturn void run_as_callgrind(char **command) {
+    if (!*command || **command == '-')
+        fail("--as-callgrind takes only a command, as in: flamegrind --as-callgrind cargo bench");
+    const char *libdir = installation_libdir(), *path = getenv("PATH");
+    if (!libdir || !installation_check_valgrind()) fail("nothing was run");
+    setenv("PATH",
+           format_string("%s/" STAND_IN_DIRECTORY ":%s", libdir, path ? path : "/usr/bin:/bin"),
+           true);
+    execvp(*command, command);
+    fail("cannot run %s: %s", *command, strerror(errno));
 }
 
 /* The program may be named by a path or found on PATH, and may be another's argument. */
@@ -67,7 +82,12 @@ static void check_usage(const Options *options) {
         fail("name a program to profile, as in: flamegrind ./app; --help lists the options");
     refuse_to_replace_program("--flamegrind-out-file", options->out_file);
     refuse_to_replace_program("-o", options->report.output);
-    if (options->report.diff.count) check_base(options);
+    if (options->runs_cargo && compares_directories(options)) {
+        if (!options->out_file || !strstr(base_name(options->out_file), "%t"))
+            fail("to compare with a directory, add --flamegrind-out-file=NEW-DIRECTORY/%%t");
+    } else if (options->report.diff.count) {
+        check_base(options);
+    }
     check_destination(
         options, &(Strings){(const char *[]){options->out_file}, options->out_file != NULL, 0});
 }
@@ -82,21 +102,30 @@ static int report(Options *options, const Strings *paths) {
     if (!options->quiet && paths->count > 1)
         warning("recorded %s and %zu more", paths->at[0], paths->count - 1);
     options->report.implied_profiles = !options->out_file;
-    return present(profile, options, stderr);
+    if (!compares_directories(options)) return present(profile, options, stderr);
+    static char *directory;
+    directory = path_directory(options->out_file);
+    return present_directories(directory, options, stderr);
 }
 
 int main(int argc, char **argv) {
     static Options options;
     static Strings paths;
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    if (argc > 1 && strcmp(argv[1], CARGO_RUNNER_OPTION) == 0) return cargo_runner(argv + 2);
+    if (argc > 1 && strcmp(argv[1], "--as-callgrind") == 0)
+        run_as_callgrind(argv + 2 + (argc > 2 && strcmp(argv[2], "--") == 0));
     options = options_parse(COMMAND_LAUNCHER, argc, argv);
+    if (options.as_callgrind) run_as_callgrind((char *[]){NULL});
     if (options.libdir) return print_libdir();
     if (options.doctor) return installation_doctor();
     check_usage(&options);
     int ended;
     Error error;
     bool samples = options.sample || options.attach >= 0;
-    bool recorded = (samples ? sample_run : launch_run)(&options, &paths, &ended, &error);
+    bool recorded = options.runs_cargo
+                        ? cargo_run(&options, argv, &paths, &ended, &error)
+                        : (samples ? sample_run : launch_run)(&options, &paths, &ended, &error);
     if (ended) fail_with_status(launch_exit_code(ended));
     if (!recorded) fail("%s", error.text);
     signal(SIGPIPE, SIG_IGN); /* a reader that has seen enough must not change the status */

@@ -12,6 +12,7 @@
 #include "config.h"
 #include "os/process.h"
 #include "util/map.h"
+#include "util/text.h"
 
 #define TOOL_FILE "flamegrind-amd64-linux"
 #define PRELOAD_SEPARATORS " :"
@@ -34,7 +35,9 @@ static bool find_libdir(char libdir[PATH_MAX]) {
     char beside[PATH_MAX];
     if (realpath("/proc/self/exe", commands)) {
         *strrchr(commands, '/') = '\0';
-        if (join(beside, commands, "../libexec/flamegrind") && realpath(beside, libdir))
+        bool is_stand_in = ends_with(commands, "/" STAND_IN_DIRECTORY);
+        if (join(beside, commands, is_stand_in ? ".." : "../libexec/flamegrind") &&
+            realpath(beside, libdir))
             return true;
     }
     return realpath(PKGLIBEXECDIR, libdir) != NULL;

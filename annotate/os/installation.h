@@ -10,6 +10,9 @@
 
 #include <stdbool.h>
 
+// In the libdir. It holds only the `valgrind` of --as-callgrind.
+#define STAND_IN_DIRECTORY "as-callgrind"
+
 // The value for VALGRIND_LIB. It holds no space or colon, which would split LD_PRELOAD: if the
 // libdir's name does, this is a private link to it.
 const char *installation_libdir(void);

@@ -167,7 +167,8 @@ Strings whole_runs(const Strings *named) {
 }
 
 /* A default name goes on with numbers and `.runN`, unlike a picture or a copy saved beside it. */
-static bool has_default_name(const char *name) {
+static bool has_default_name(const char *path) {
+    const char *name = base_name(path);
     static const char *const starts[] = {"flamegrind.out", "callgrind.out", "cachegrind.out"};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (!starts_with(name, starts[i])) continue;
@@ -195,9 +196,25 @@ static const Entry *newest_of(const Entries *entries, bool (*accepts)(const char
     return newest;
 }
 
+/* Any directory above may be a workspace's root. */
+static void add_cargo_profiles(Entries *entries) {
+    char *here = getcwd(NULL, 0);
+    const char *up = "";
+    for (const char *at = here; at; at = strchr(at + 1, '/')) {
+        Entries found = {0};
+        if (access(arena_format(&kept, "%sCargo.toml", up), F_OK) == 0)
+            found = list_files(arena_format(&kept, "%s" CARGO_PROFILES, up), false);
+        array_each(entry, &found) array_push(entries, *entry);
+        array_free(&found);
+        up = arena_format(&kept, "../%s", up);
+    }
+    free(here);
+}
+
 /* A copy is read alone, as is a released profile under another name, which may be one. */
 void find_newest_run(Strings *paths) {
     Entries entries = list_files(".", false);
+    add_cargo_profiles(&entries);
     const Entry *newest = newest_of(&entries, has_default_name);
     bool is_default = newest;
     if (!newest) newest = newest_of(&entries, is_ours);

@@ -14,8 +14,11 @@ void find_run(const char *directory, const char *id, int64_t since, Strings *pat
  * file stands for itself. */
 Strings whole_runs(const Strings *named);
 
-/* The newest run in the current directory, by the names that profilers give by default;
- * failing that, the newest of our profiles under any name. */
+/* Where `flamegrind cargo` puts profiles, below the workspace's root. */
+#define CARGO_PROFILES "target/flamegrind"
+
+/* The newest run in the current directory or its Cargo workspace, by the names that profilers give
+ * by default; failing that, the newest of our profiles under any name. */
 void find_newest_run(Strings *paths);
 
 #endif

@@ -187,7 +187,7 @@ class LikeCallgrind(ToolCase):
         self.assertEqual((profile.total, profile.notes), (0, [("unmatched-pattern", "midle")]))
 
     def test_other_options_are_refused(self):
-        for option in ("--cacheuse=yes", "--separate-callers=3", "--fn-skip=f"):
+        for option in ("--cacheuse=yes", "--separate-callers=3", "--collect-bus=yes"):
             refusal = self.valgrind(option, "true", status=1).stderr
             self.assertRegex(refusal, f"{option}\n.*Leave this Callgrind option out: Flamegrind")
 

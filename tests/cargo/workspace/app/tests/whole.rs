@@ -1,0 +1,4 @@
+#[test]
+fn whole() {
+    work::spin(5_000_000);
+}
