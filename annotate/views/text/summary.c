@@ -5,6 +5,7 @@
 #include "analyse/hot_path.h"
 #include "analyse/lines.h"
 #include "analyse/repeats.h"
+#include "analyse/totals.h"
 #include "report/warnings.h"
 #include "views/text/parts.h"
 #include "views/view.h"
@@ -18,6 +19,7 @@ enum {
     MOST_LINES = 8,
     MOST_LOOPS = 3,
     MOST_STEPS = 6,
+    MOST_PROGRAMS = 3,
     LINES_FRAME_ROWS = 4, /* an empty row, the title, the other lines and the runtime */
     NEXT_ROWS = 6,
 };
@@ -74,6 +76,17 @@ static void add_remainder(Table *table, const Report *report, Cost cost, const c
     table_note(table, 0, STYLE_FAINT, "%5s  %s", report_share(report, cost).text, what);
 }
 
+/* The costliest programs with none of your code. The rest stay in start-up and runtime. */
+static Totals programs_to_name(const Report *report) {
+    Totals programs = other_programs(report->selection);
+    size_t count = 0;
+    while (count < MIN(programs.rows.count, MOST_PROGRAMS) &&
+           programs.rows.at[count].self >= report_least(report, LEAST_LINE))
+        count++;
+    programs.rows.count = count;
+    return programs;
+}
+
 static void print_lines(const Report *report, const LineCosts *lines, int rows) {
     static const Column columns[] = {{.right = true},
                                      {.spare = 1},
@@ -81,6 +94,8 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
                                      {.cut = CUT_SCOPES, .least = 10},
                                      {.least = 28}};
     Ids hot = {0};
+    Totals programs = programs_to_name(report);
+    rows -= (int)programs.rows.count;
     Cost least = report_least(report, LEAST_LINE), rest = report->selection->total - lines->runtime;
     size_t top = report_top(report, MOST_LINES), shown = 0;
     bool fits_screen = report->options->top < 0;
@@ -112,7 +127,14 @@ static void print_lines(const Report *report, const LineCosts *lines, int rows) 
     if (shown < lines->rows.count)
         add_remainder(table, report, rest, counted(lines->rows.count - shown, "more line").text);
     Cost unseen = selected_unseen(report->selection);
-    add_remainder(table, report, lines->runtime - unseen, "start-up and runtime");
+    Cost runtime = lines->runtime - unseen;
+    array_each(program, &programs.rows) {
+        table_note(table, 0, STYLE_FAINT, "%5s  %s, another program",
+                   report_share(report, program->self).text, program->name);
+        runtime -= program->self;
+    }
+    totals_free(&programs);
+    add_remainder(table, report, runtime, "start-up and runtime");
     if (unseen) add_remainder(table, report, unseen, "[unseen]");
     table_print(table);
     array_free(&destinations);
