@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A turn of a spin is known by a block that the tool marked, or by a call of sched_yield(). The rest
- * of the turn is whatever runs as often, in the same stack or in a short call from it:
+/* A turn of a spin is known by a block that the tool marked, or by a call of sched_yield(). The
+ * rest of the turn is whatever runs as often, in the same stack or in a short call from it:
  *
  *     lock      blocks run 3, 90,000 and 90,003 times     the last two are the spin
  *       relax   90,000 calls; its block has a pause       all of it
@@ -73,10 +73,10 @@ static Spinning find_spinning(const Selection *selection) {
     bool *inside = allocate(profile->stacks.count, sizeof *inside);
     for (Id id = 0; id < profile->stacks.count; id++) {
         const Stack *stack = &profile->stacks.at[id];
-        inside[id] = stack->parent != NONE &&
-                     (inside[stack->parent] ||
-                      (is_about(stack->calls, turns[stack->parent]) &&
-                       selection->inclusive[id] / LONGEST_CALL <= stack->calls));
+        inside[id] =
+            stack->parent != NONE &&
+            (inside[stack->parent] || (is_about(stack->calls, turns[stack->parent]) &&
+                                       selection->inclusive[id] / LONGEST_CALL <= stack->calls));
         if (inside[id])
             spinning.total += selection->self[id];
         else if (turns[id])

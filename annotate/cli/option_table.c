@@ -55,10 +55,10 @@ const Option option_table[] = {
     {"no-seal-source", NULL, TAKES_NOTHING, AT(no_seal_source), BOTH,
      "leave your source text out of the seal", NULL},
 
-    {"diff", "BASE", TAKES_TEXTS, AT(report.diff), BOTH, "show what changed since the profile BASE",
-     "Comparing"},
+    {"diff", "BASE", TAKES_TEXTS, AT(report.diff), BOTH,
+     "show what changed since a profile or directory", "Comparing"},
     {"fail-above", "PERCENT", TAKES_NUMBER, AT(report.fail_above), BOTH,
-     "exit with 1 if the total grew by more", NULL},
+     "exit with 1 if the total or a benchmark grew more", NULL},
     {"markdown", NULL, TAKES_NOTHING, AT(report.markdown), BOTH,
      "write the comparison for a pull request", NULL},
 

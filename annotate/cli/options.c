@@ -83,7 +83,18 @@ static void set_option(Parser *parser, const Option *option, const char *value) 
     }
 }
 
+static bool is_view(const View *view, const char *name) {
+    return strcmp(view->name, name) == 0;
+}
+
 static void set_view(Parser *parser, const View *view, const char *value) {
+    /* Compared regions can be written as JSON. */
+    if (parser->view && ((is_view(view, "json") && is_view(parser->view, "regions")) ||
+                         (is_view(view, "regions") && is_view(parser->view, "json")))) {
+        parser->options.report.json = true;
+        if (is_view(view, "json")) view = parser->view;
+        parser->view = view;
+    }
     if (parser->view && parser->view != view)
         fail("--%s and --%s are both views; choose one", parser->view->name, view->name);
     if (value && !view->argument)
@@ -153,9 +164,11 @@ static void choose_view(Parser *parser) {
     if (!view && options->open) view = view_named("html");
     if (!view && options->report.inverted) view = view_named("tree");
     if (!view && options->report.events.count) view = view_named("lines");
-    if (!view && options->report.output && options->report.diff.count &&
-        ends_with(options->report.output, ".md"))
-        options->report.markdown = true;
+    const char *output = options->report.diff.count ? options->report.output : NULL;
+    bool is_table =
+        view && is_view(view, "regions") && !options->report.json && !options->report.markdown;
+    if (output && (!view || is_table) && ends_with(output, ".md")) options->report.markdown = true;
+    if (output && is_table && ends_with(output, ".json")) options->report.json = true;
     options->view = view ? view : views;
     options->view_chosen = view || options->report.output || options->report.diff.count;
 }
@@ -166,6 +179,9 @@ static void check_together(const Options *options) {
         (options->report.fail_above >= 0 || options->report.markdown))
         fail("--%s needs a profile to compare with: add --diff=BASE",
              options->report.markdown ? "markdown" : "fail-above");
+    if (options->report.json && (!options->report.diff.count || options->report.markdown))
+        fail("--%s and --json are both views; choose one",
+             options->report.markdown ? "markdown" : "regions");
     if (options->report.diff.count && !options->view->compare)
         fail("--diff works with %s, not with --%s", comparing_views(0, "and"), options->view->name);
     if (options->report.markdown && !(options->view->flags & VIEW_TEXT))

@@ -2,9 +2,9 @@
 #include "compare/benchmarks.h"
 
 #include "analyse/regions.h"
+#include "compare/collection.h"
 #include "compare/comparable.h"
 #include "compare/sides.h"
-#include "compare/collection.h"
 #include "report/load.h"
 #include "report/warnings.h"
 #include "util/text.h"
@@ -185,12 +185,11 @@ static bool add_pair(Benchmarks *benchmarks, const Report *model, const char *na
 
 /* A file of the same name that was not taken for a profile is a damaged one, not a missing one. */
 static void add_run(Benchmarks *benchmarks, const Report *model,
-                    const char *const directories[SIDES], const CollectedRun *const runs[SIDES]) {
-    Side side = runs[AFTER] ? AFTER : BEFORE;
-    const char *name = runs[side]->name, *paths[SIDES];
+                    const char *const directories[SIDES], const CollectedRun runs[SIDES]) {
+    Side side = runs[AFTER].path ? AFTER : BEFORE;
+    const char *name = runs[side].name, *paths[SIDES] = {runs[BEFORE].path, runs[AFTER].path};
     char *namesake = format_string("%s/%s", directories[!side], name);
-    paths[side] = runs[side]->path;
-    paths[!side] = runs[!side] ? runs[!side]->path : access(namesake, F_OK) == 0 ? namesake : NULL;
+    if (!paths[!side] && access(namesake, F_OK) == 0) paths[!side] = namesake;
     bool added = paths[!side] ? add_pair(benchmarks, model, name, paths)
                               : add_lone_run(benchmarks, model, name, paths[side], side);
     if (!added) add_refusal(benchmarks, name, model->error->text);
@@ -208,8 +207,9 @@ bool benchmarks_of_directories(const Report *model, const char *const directorie
         int order = i == old.runs.count   ? 1
                     : j == new.runs.count ? -1
                                           : strverscmp(old.runs.at[i].name, new.runs.at[j].name);
-        const CollectedRun *runs[SIDES] = {order <= 0 ? &old.runs.at[i++] : NULL,
-                                           order >= 0 ? &new.runs.at[j++] : NULL};
+        CollectedRun runs[SIDES] = {{"", NULL}, {"", NULL}};
+        if (order <= 0) runs[BEFORE] = old.runs.at[i++];
+        if (order >= 0) runs[AFTER] = new.runs.at[j++];
         add_run(benchmarks, model, directories, runs);
     }
     array_sort(&benchmarks->rows, worst_first, NULL);
@@ -273,8 +273,9 @@ static void put_verdict(FILE *out, const Benchmarks *benchmarks) {
                 limit);
     }
     if (!failed) return;
-    fprintf(out, "%sFAILED: %zu of %zu %s%s grew by more than the limit of +%g%%: ",
-            refused ? " " : "", failed, compared, noun, compared == 1 ? "" : "s", limit);
+    fprintf(out,
+            "%sFAILED: %zu of %zu %s%s grew by more than the limit of +%g%%: ", refused ? " " : "",
+            failed, compared, noun, compared == 1 ? "" : "s", limit);
     name_rows(out, benchmarks, BENCHMARK_FAILED);
     fputc('.', out);
 }

@@ -37,9 +37,9 @@ typedef struct {
 
 Benchmarks benchmarks_of_regions(const Comparison *comparison);
 
-/* Pairs the directories' runs by name. A run that cannot be read is a refused row. With `by_region`,
- * a run that has regions gets a row for each. False, with the model's error set, where a directory
- * cannot be listed. `model` needs no profile. */
+/* Pairs the directories' runs by name. A run that cannot be read is a refused row. With
+ * `by_region`, a run that has regions gets a row for each. False, with the model's error set, where
+ * a directory cannot be listed. `model` needs no profile. */
 bool benchmarks_of_directories(const Report *model, const char *const directories[SIDES],
                                bool by_region, Benchmarks *benchmarks);
 
@@ -48,7 +48,8 @@ void benchmarks_free(Benchmarks *benchmarks);
 /* The gate also refuses a table in which no row has both sides. */
 Verdict benchmarks_verdict(const Benchmarks *benchmarks);
 
-/* The verdict in words; NULL where there is no gate and nothing was refused. The caller frees it. */
+/* The verdict in words; NULL where there is no gate and nothing was refused. The caller frees it.
+ */
 char *benchmarks_sentence(const Benchmarks *benchmarks);
 
 /* The change as a share of the row's own cost before: +12.3%. */

@@ -8,7 +8,8 @@ enum { MOST_NAMED = 3 };
 
 /* A tenth of the whole change, and a thousandth of the total. */
 static Cost least_notable(const Comparison *comparison) {
-    Cost of_change = change_size(comparison->total) / 10, of_total = comparison->total[BEFORE] / 1000;
+    Cost of_change = change_size(comparison->total) / 10,
+         of_total = comparison->total[BEFORE] / 1000;
     return 1 + (of_change > of_total ? of_change : of_total);
 }
 

@@ -190,6 +190,12 @@ static void edge_record(Reader *reader) {
     add_counter(reader, edge);
 }
 
+static void spin_record(Reader *reader) {
+    if (!current_function(reader)->block_count)
+        cursor_fail(reader->cursor, "the record precedes its block; the file is damaged");
+    array_last(&reader->profile->blocks).spins = true;
+}
+
 /* Contexts */
 
 static Id take_parent(Reader *reader) {
@@ -392,35 +398,21 @@ static const struct {
     const char *name;
     void (*read)(Reader *reader);
 } records[] = {
-    {"b", block_record},
-    {"k", folded_call_record},
-    {"p", block_prices_record},
-    {"m", mishaps_record},
-    {"price", price_record},
-    {"x", point_record},
-    {"e", edge_record},
-    {"span", span_record},
-    {"g", gap_record},
-    {"f", function_record},
-    {"l", lines_record},
-    {"r", region_context_record},
-    {"t", thread_record},
-    {"period", period_record},
-    {"mark", mark_record},
-    {"blocked", blocked_record},
-    {"file", file_record},
-    {"object", object_record},
-    {"region", region_record},
-    {"note", note_record},
-    {"event", event_record},
-    {"sampled", sampled_record},
-    {"samples", samples_record},
-    {"time", time_record},
-    {"timeline", timeline_record},
-    {"wall", wall_record},
-    {"partial", partial_record},
-    {"origin", origin_record},
-    {"flamegrind", cut_short},
+    {"b", block_record},          {"k", folded_call_record},
+    {"p", block_prices_record},   {"m", mishaps_record},
+    {"price", price_record},      {"x", point_record},
+    {"e", edge_record},           {"spin", spin_record},
+    {"span", span_record},        {"g", gap_record},
+    {"f", function_record},       {"l", lines_record},
+    {"r", region_context_record}, {"t", thread_record},
+    {"period", period_record},    {"mark", mark_record},
+    {"blocked", blocked_record},  {"file", file_record},
+    {"object", object_record},    {"region", region_record},
+    {"note", note_record},        {"event", event_record},
+    {"sampled", sampled_record},  {"samples", samples_record},
+    {"time", time_record},        {"timeline", timeline_record},
+    {"wall", wall_record},        {"partial", partial_record},
+    {"origin", origin_record},    {"flamegrind", cut_short},
 };
 
 static void header_line(Reader *reader) {

@@ -205,14 +205,17 @@ static char *record(Session *session, const Options *options, Error *error) {
     raise_descriptor_limit();
     sampler_start(sampler, session->pid, options->sample);
     sample_until_done(session);
-    RunFacts run = {session->pid,
-                    session->command,
-                    session->trigger,
-                    sampler_now(sampler) / 1000,
-                    (SECOND + sampler->target.period_ns / 2) / sampler->target.period_ns,
-                    sampler->target.usage.children_forgotten};
+    RunFacts run = {.pid = session->pid,
+                    .command = session->command,
+                    .trigger = session->trigger,
+                    .wall_us = sampler_now(sampler) / 1000,
+                    .frequency =
+                        (SECOND + sampler->target.period_ns / 2) / sampler->target.period_ns,
+                    .children_forgotten = sampler->target.usage.children_forgotten};
     sampler_finish(sampler);
     while (sampler->child && !sampler->child_ended) await_signal(session, SECOND);
+    run.has_ended = sampler->child_ended;
+    run.status = sampler->child_status;
     if (!check_result(session, error)) return NULL;
     return destination_write(options->out_file, &session->recording, &run, error);
 }

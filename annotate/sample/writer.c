@@ -6,6 +6,7 @@
 #include "util/text.h"
 
 #include <inttypes.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -43,6 +44,10 @@ static void write_run(FILE *out, const Recording *recording, const RunFacts *run
         fprintf(out, "#:note thread-of %td %d ", track - recording->tracks.at + 1, track->pid);
         end_with_text(out, track->command ? track->command : track->name);
     }
+    if (run->has_ended && WIFEXITED(run->status))
+        fprintf(out, "#:note ended exit %d\n", WEXITSTATUS(run->status));
+    else if (run->has_ended)
+        fprintf(out, "#:note ended signal %d\n", WTERMSIG(run->status));
     if (run->children_forgotten) fputs("#:note children-unreaped SIGCHLD\n", out);
 }
 

@@ -12,6 +12,8 @@ typedef struct {
     const char *command, *trigger;
     uint64_t wall_us, frequency;
     bool children_forgotten; // the kernel's total of CPU time may be short
+    bool has_ended;          // it was our child, and `status` is its wait status
+    int status;
 } RunFacts;
 
 void write_profile(FILE *out, const Recording *recording, const RunFacts *run);

@@ -15,7 +15,7 @@ VIEW(callers, "FN", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "", "who calls FN, and what
 VIEW(source, "FILE", VIEW_TEXT, "", "annotated source around the hot lines")
 VIEW(disasm, "FN", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "", "machine code with counts")
 VIEW(flame, NULL, VIEW_TEXT, "", "a flame graph in the terminal")
-VIEW(regions, NULL, VIEW_TEXT, "", "the regions that the program named")
+COMPARING_VIEW(regions, NULL, VIEW_TEXT, "", "the regions that the program named")
 VIEW(against, "SAMPLED", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "",
      "each line's share of time beside its share of instructions")
 VIEW(folded, NULL, VIEW_BARE, ".folded ", "one line per stack")

@@ -2,7 +2,9 @@
 /* The records for prices, objects, files, functions, lines and blocks. */
 #include "write/profile.h"
 
-enum { TRIPLES_PER_RECORD = 64 };
+#include "cpu/spin.h"
+
+enum { TRIPLES_PER_RECORD = 64, LEAST_SPIN = 1000 };
 
 typedef struct CodeWriter {
     Output *out;
@@ -96,6 +98,22 @@ static void write_edge(Output *out, const Block *block) {
     put_char(out, '\n');
 }
 
+static Cursor bytes_at(const Function *function, int64_t offset) {
+    return elf_loaded_at(&function->object->elf, function->address + (uint64_t)offset);
+}
+
+/* The file of an unloaded object may have been rewritten. */
+static bool spins(const Function *function, const Block *block) {
+    if (!function->object->is_loaded) return false;
+    Cursor code = bytes_at(function, block->offset);
+    for (unsigned i = 0; i < block->count; i++)
+        if (cpu_is_pause(cursor_take(&code, block->lengths[i]))) return true;
+    int64_t end = block_offset(block, block->count);
+    return (block->end == END_BRANCH || block->end == END_JUMP) && block->target < end &&
+           cpu_only_polls(
+               cursor_part(bytes_at(function, block->target), 0, (uint64_t)(end - block->target)));
+}
+
 /* An edge that was never taken is written too: its zero is a fact about the loop. */
 static void write_counters(Output *out, Tally *tally, const Function *function) {
     SlotTotals *totals = tally_function(tally, function)->slots;
@@ -106,6 +124,9 @@ static void write_counters(Output *out, Tally *tally, const Function *function) 
             continue;
         totals[i].counter = counter++;
         (slot->kind == SLOT_BLOCK ? write_block : write_edge)(out, slot->block);
+        if (slot->kind == SLOT_BLOCK && totals[i].count >= LEAST_SPIN &&
+            spins(function, slot->block))
+            put_text(out, "#:spin\n");
     }
 }
 

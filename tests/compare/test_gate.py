@@ -77,6 +77,10 @@ class Endings(GateCase):
         self.annotate("--pprof", "-o", "out.pb.gz", "out")
         self.assertIn(b"killed by SIGSEGV", gzip.decompress((self.dir / "out.pb.gz").read_bytes()))
 
+    def test_so_does_a_sampled_one(self):
+        self.record("out", "--sample ./job burn 50 exit 4")
+        self.assertIn("The program exited with status 4", self.annotate("out"))
+
     def test_json_lists_each_process(self):
         self.record("out", "./job fork fork exit 7")
         rows = [(row["ended"], row["status"]) for row in self.report("out")["processes"]]

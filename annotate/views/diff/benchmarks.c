@@ -15,7 +15,8 @@ static bool has_both(const Benchmark *row) {
 }
 
 static const char *state_word(const Benchmarks *benchmarks, BenchmarkState state) {
-    static const char *const words[BENCHMARK_STATES] = {"refused", "failed", "passed", "new", "gone"};
+    static const char *const words[BENCHMARK_STATES] = {"refused", "failed", "passed", "new",
+                                                        "gone"};
     return state == BENCHMARK_COMPARED && benchmarks->options->fail_above < 0 ? "compared"
                                                                               : words[state];
 }
@@ -115,7 +116,8 @@ static size_t print_table(const Report *report, const Benchmarks *benchmarks) {
     Table *table = table_new(report, columns, COUNT_OF(columns));
     array_each(row, &benchmarks->rows) {
         double percent = percent_of(change_size(row->cost), row->cost[BEFORE]);
-        if (row->state == BENCHMARK_COMPARED && (shown >= top || percent < report->options->threshold))
+        if (row->state == BENCHMARK_COMPARED &&
+            (shown >= top || percent < report->options->threshold))
             continue;
         add_row(table, benchmarks, row);
         shown++;
@@ -155,7 +157,8 @@ static void print_text(const Report *report, const Benchmarks *benchmarks, const
         print_paragraph(report, STYLE_FAINT, "Left out: %s.",
                         counted(benchmarks->rows.count - shown, noun).text);
     print_remarks(report, benchmarks);
-    array_each(sentence, &benchmarks->warnings) print_paragraph(report, STYLE_WARM, "%s", *sentence);
+    array_each(sentence, &benchmarks->warnings)
+        print_paragraph(report, STYLE_WARM, "%s", *sentence);
 }
 
 void print_benchmarks(const Report *report, const Benchmarks *benchmarks, const char *title) {

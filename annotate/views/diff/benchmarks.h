@@ -8,6 +8,4 @@
 /* Of the report, only its options and its output are used. `title` says what was compared. */
 void print_benchmarks(const Report *report, const Benchmarks *benchmarks, const char *title);
 
-void compare_regions(const Comparison *comparison);
-
 #endif
