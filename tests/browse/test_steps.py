@@ -198,7 +198,8 @@ class OtherProfiles(BrowseCase):
 
     def test_another_tools_file(self):
         (self.dir / "foreign").write_text(
-            "events: Ticks Bytes\nfn=outer\n0 10 1\ncfn=inner\ncalls=3 0\n0 90 7\nfn=inner\n0 90 7\n"
+            "events: Ticks Bytes\nfn=outer\n0 10 1\n"
+            "cfn=inner\ncalls=3 0\n0 90 7\nfn=inner\n0 90 7\n"
         )
         terminal = self.browse("foreign", columns=160)
         terminal.wait_for("^>90.0% .* inner", "^ ! .*estimated")

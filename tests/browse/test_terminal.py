@@ -88,8 +88,9 @@ class Taking(BrowseCase):
 
 
 class Ending(BrowseCase):
-    def start(self):
-        browse = f"sh -c 'echo $$ >pid; exec flamegrind_annotate --browse {self.shop()}'"
+    def start(self, command=None):
+        command = command or f"flamegrind_annotate --browse {self.shop()}"
+        browse = f"sh -c 'echo $$ >pid; exec {command}'"
         terminal = self.terminal(
             f"trap : INT; ulimit -c 0; stty -g >before; {browse}; "
             "ended=$?; stty -g >after; (exit $ended)"
@@ -108,6 +109,12 @@ class Ending(BrowseCase):
             terminal, _ = self.start()
             terminal.press(key)
             self.assert_restored(terminal, status)
+
+    def test_interrupting_it_after_a_run(self):
+        for options in "", "--sample":
+            terminal, _ = self.start(f"flamegrind {options} --browse true")
+            terminal.press("C-c")
+            self.assert_restored(terminal, 128 + signal.SIGINT)
 
     def test_signals(self):
         for number in signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGABRT:

@@ -10,7 +10,7 @@ Hierarchy *this_hierarchy(Browser *browser);
 
 /* Also sets the fields and the title. */
 void start_nodes(Browser *browser);
-Row node_row(Browser *browser, const Hierarchy *hierarchy, Id node);
+Row node_row(Browser *browser, const Hierarchy *hierarchy, Id id);
 Words node_words(Browser *browser, const Row *row);
 const char *describe_node(Browser *browser, const Row *row);
 

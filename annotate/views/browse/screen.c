@@ -26,8 +26,9 @@ static struct {
     int out;
     bool color;
     volatile sig_atomic_t lent;
-    struct termios modes; /* as they were found */
-    char farewell[256];   /* undoes what curses set up */
+    struct termios modes;           /* as they were found */
+    char farewell[256];             /* undoes what curses set up */
+    struct sigaction earlier[NSIG]; /* such as that which removes unfinished files */
 } screen;
 
 /* The terminal's name, or that of a stand-in if this machine has no description of it. */
@@ -67,7 +68,7 @@ static void restore_terminal(void) {
 static void on_fatal_signal(int number) {
     if (screen.lent && (number == SIGINT || number == SIGQUIT)) return; /* it is for the editor */
     restore_terminal();
-    signal(number, SIG_DFL);
+    sigaction(number, &screen.earlier[number], NULL);
     raise(number);
 }
 
@@ -76,8 +77,8 @@ static void catch_fatal_signals(void) {
                                 SIGBUS,  SIGFPE,  SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE,
                                 SIGALRM, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS};
     for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-        struct sigaction action;
-        if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+        struct sigaction *earlier = &screen.earlier[fatal[i]];
+        if (sigaction(fatal[i], NULL, earlier) == 0 && earlier->sa_handler != SIG_IGN)
             sigaction(fatal[i], &(struct sigaction){.sa_handler = on_fatal_signal}, NULL);
     }
 }
@@ -114,6 +115,7 @@ bool screen_open(FILE *out, bool color, Error *error) {
     prepare_farewell();
     cbreak();
     noecho();
+    noqiflush(); /* or Ctrl-C may discard the farewell that it sets off */
     keypad(stdscr, true);
     curs_set(0);
     set_escdelay(ESCAPE_DELAY_MS);

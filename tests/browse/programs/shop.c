@@ -12,7 +12,7 @@ static volatile unsigned long sink;
 
 APART static unsigned long price(unsigned long item) {
     unsigned long sum = 0;
-    for (unsigned long i = 0; i < 400; i++) // the loop
+    for (unsigned long i = 0; i < 400; i++)   // the loop
         sum += (item ^ i) * (sum | 7) % 1009; // hottest
     return sum;
 }
