@@ -11,8 +11,8 @@ typedef struct Causes Causes;
 Causes *causes_new(const Profile *profile, const Filters *filters, Breakdown by);
 void causes_free(Causes *causes);
 
-/* "71% waiting for memory; mispredicted 1 branch in 2 (20%)", the greatest first. NULL where the
- * cycles go to plain instructions. The caller frees it. */
-char *causes_in_words(const Causes *causes, Id line_or_function);
+/* For a line or a function: "71% waiting for memory; mispredicted 1 branch in 2, for 20%", the
+ * greatest first. NULL where the cycles go to plain instructions. The caller frees it. */
+char *causes_in_words(const Causes *causes, Id id);
 
 #endif

@@ -21,8 +21,8 @@ static const struct {
                        [WORK_ATOMIC] = 18 * QUARTERS,
                        [WORK_SYSTEM_CALL] = 300 * QUARTERS},
     .miss =
-        {[ACCESS_FETCH] = {4, 20, 100}, [ACCESS_READ] = {4, 30, 150}, [ACCESS_WRITE] = {2, 10, 50}},
-    .foreseen_miss = {1, 2, 8},
+        {[ACCESS_FETCH] = {4, 30, 150}, [ACCESS_READ] = {5, 45, 250}, [ACCESS_WRITE] = {2, 15, 80}},
+    .foreseen_miss = {1, 2, 12},
     .misprediction = 16,
     .bulk_start = 20,
     .bulk_write = 1,

@@ -95,9 +95,8 @@ static Percent percent(uint64_t part, uint64_t whole, int decimals, int width) {
 static void say_pair(const char *label, Widths widths, Pair pair, const char *first,
                      const char *second) {
     VG_(umsg)
-    ("%-14s %'*llu  (%'*llu %s + %'*llu %s)\n", label, widths.sum,
-     (ULong)(pair.first + pair.second), widths.first, (ULong)pair.first, first, widths.second,
-     (ULong)pair.second, second);
+    ("%-14s %'*llu  (%'*llu %s + %'*llu %s)\n", label, widths.sum, (ULong)pair.first + pair.second,
+     widths.first, (ULong)pair.first, first, widths.second, (ULong)pair.second, second);
 }
 
 /* `blanks` is as wide as the first word in the rows above. */

@@ -9,6 +9,7 @@ agree: 0 for equal shares, 100 for no function in common. RUNS sampled runs are 
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -18,12 +19,18 @@ from collections import Counter
 from measure import PROGRAMS, measure, prepare
 
 
+def plain(name: str) -> str:
+    """Under Valgrind's cpuid, the C library picks other variants of its string functions."""
+    return re.sub(r"^__(\w+?)_(sse|avx|evex).*", r"\1", name)
+
+
 def shares(directory: str, event: str, files: list[str]) -> dict[tuple[str, str], float]:
     command = ["flamegrind_annotate", "--json", "--top=0", f"--event={event}", *files]
     costs: Counter[tuple[str, str]] = Counter()
     for function in json.loads(subprocess.check_output(command, cwd=directory))["functions"]:
         if "[unseen]" not in (function["name"], function["object"]):
-            costs[function["name"], os.path.basename(function["object"] or "")] += function["self"]
+            key = plain(function["name"]), os.path.basename(function["object"] or "")
+            costs[key] += function["self"]
     total = sum(costs.values())
     return {key: cost / total for key, cost in costs.items()}
 

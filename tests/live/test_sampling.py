@@ -262,7 +262,7 @@ class Timeline(SamplingCase):
 @reads_clocks
 class Against(SamplingCase):
     def both(self, *flags):
-        binary = self.build("chase.c", *flags)
+        binary = self.binary = self.build("chase.c", *flags)
         self.run_command("flamegrind", "--sample", OFTEN, "--flamegrind-out-file=time", binary)
         self.run_command("flamegrind", "--flamegrind-out-file=count", binary)
         return self.annotate("--against=time", "count")
@@ -274,6 +274,11 @@ class Against(SamplingCase):
         arithmetic = str(self.line_of("chase.c", "i < ROUNDS"))
         self.assertIn(f"chase.c:{arithmetic} ", screen)
         self.assertNotIn(arithmetic, slow)
+
+        self.assertIn("--cycles=yes", screen)
+        self.run_command("flamegrind", "--cycles=yes", "--flamegrind-out-file=why", self.binary)
+        screen = self.annotate("--against=time", "why")
+        self.assertRegex(screen, r" chase .*\n *slow for its count: 9\d% waiting for memory")
 
         shutil.copy(self.dir / "count", self.dir / "other")
         for sampled, counted, cause in ("other", "count", "not sampled"), (
