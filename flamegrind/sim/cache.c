@@ -3,6 +3,8 @@
 
 /* No load, store or instruction is longer, so none lies in three lines. */
 enum { SHORTEST_LINE = 32 };
+/* Rows a power of two apart would share a set of the real cache. */
+enum { ROW_PADDING = 8 };
 
 static bool is_power_of_two(uint64_t number) {
     return number && !(number & (number - 1));
@@ -23,12 +25,13 @@ void cache_start(Cache *cache, Geometry geometry) {
     cache->line_bits = (unsigned)__builtin_ctz(geometry.line_size);
     cache->set_mask = lines / geometry.ways - 1;
     cache->latest_mask = cache->set_mask % COUNT_OF(cache->latest);
-    cache->lines = host_allocate(lines * sizeof *cache->lines);
+    cache->row_length = cache->set_mask + 1 + ROW_PADDING;
+    cache->lines = host_allocate(geometry.ways * cache->row_length * sizeof *cache->lines);
 }
 
 /* Line 0 stands for none, as no program can use the addresses in it. */
 void cache_empty(Cache *cache) {
-    size_t lines = cache->lines ? cache->geometry.size / cache->geometry.line_size : 0;
+    size_t lines = cache->geometry.ways * cache->row_length;
     for (size_t i = 0; i < lines; i++) cache->lines[i] = 0;
     for (size_t i = 0; i < COUNT_OF(cache->latest); i++) cache->latest[i] = 0;
 }

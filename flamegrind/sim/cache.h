@@ -22,7 +22,10 @@ typedef struct Cache {
     Geometry geometry;
     unsigned line_bits;
     uint64_t set_mask, latest_mask;
-    uint64_t *lines; /* the ways of each set, the latest first */
+    /* A row with each set's latest line, then one with the next latest, and so on. Most searches
+     * end early, so the rows that are read stay in the real processor's cache. */
+    uint64_t *lines;
+    size_t row_length;
     uint64_t latest[512];
 } Cache;
 
@@ -34,14 +37,15 @@ void cache_empty(Cache *cache);
 
 /* Makes the line its set's latest. Returns whether it had to be brought in. */
 static inline bool cache_misses_line(Cache *cache, uint64_t line) {
-    uint64_t *way = cache->lines + (line & cache->set_mask) * cache->geometry.ways, moved = line;
-    const uint64_t *end = way + cache->geometry.ways;
+    size_t step = cache->row_length, left = cache->geometry.ways;
+    uint64_t *way = cache->lines + (line & cache->set_mask), moved = line;
     do {
         uint64_t held = *way;
         *way = moved;
         if (held == line) return false;
         moved = held;
-    } while (++way < end);
+        way += step;
+    } while (--left);
     return true;
 }
 
