@@ -37,6 +37,9 @@ class Taking(BrowseCase):
         self.step(terminal, "q", "^status 3")
         self.assertEqual((self.dir / "out").read_text(), "in\n")
 
+    def test_the_summary_offers_it_first(self):
+        self.assertRegex(self.annotate(self.shop()), r"\nNext\n .* --browse ")
+
     def test_a_resize(self):
         terminal = self.browse(columns=160, COLUMNS="160", LINES="30")
         for columns, rows in (60, 12), (20, 5), (100, 40):

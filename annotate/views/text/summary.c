@@ -21,7 +21,7 @@ enum {
     MOST_STEPS = 6,
     MOST_PROGRAMS = 3,
     LINES_FRAME_ROWS = 4, /* an empty row, the title, the other lines and the runtime */
-    NEXT_ROWS = 6,
+    NEXT_ROWS = 7,
 };
 
 /* Shares in percent. */
@@ -278,6 +278,7 @@ static void print_next(const Report *report, bool has_lines, Id function) {
     char *name = shell_word(brief, report->width - text_width(command) - 12, "FN");
     print_title(report, "Next", "");
     Table *table = table_new(report, columns, COUNT_OF(columns));
+    add_command(table, command, "--browse", "", "explore all of it here");
     if (has_lines)
         add_command(table, command, "--source", "", "the code around these lines");
     else
@@ -286,7 +287,7 @@ static void print_next(const Report *report, bool has_lines, Id function) {
         add_command(table, command, "--regions", "", "your regions");
     else
         add_command(table, command, "--callers=", name, "its callers and callees");
-    add_command(table, command, "--html --open", "", "a flame graph in the browser");
+    add_command(table, command, "--html --open", "", "a flame graph as a web page");
     suggest_cycles(table, report, command);
     table_print(table);
     free(command);
