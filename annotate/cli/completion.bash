@@ -16,6 +16,8 @@ _flamegrind_value() {
     case $1 in
     --color) _flamegrind_offer "auto always never" "$2" ;;
     --event | --events) _flamegrind_offer "instructions wait cpu cycles Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim" "$2" ;;
+    --by) _flamegrind_offer "process object crate file" "$2" ;;
+    --sort) _flamegrind_offer "self own incl calls runs entries iterations each line function" "$2" ;;
     --engine) _flamegrind_offer "native vex" "$2" ;;
     --trace-children | --timeline | --cycles | --cache-sim | --branch-sim) _flamegrind_offer "yes no" "$2" ;;
     --callers | --disasm | --focus | --hide | --toggle-collect)

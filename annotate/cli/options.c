@@ -187,6 +187,10 @@ static void check_together(const Options *options) {
     if (options->report.markdown && !(options->view->flags & VIEW_TEXT))
         fail("--markdown goes with %s, not --%s", comparing_views(VIEW_TEXT, "or"),
              options->view->name);
+    if (options->report.sort &&
+        (!(options->view->flags & VIEW_SORTS) || options->report.diff.count))
+        fail("--sort goes with --lines, --loops, --functions, --callers, --regions, --by or "
+             "--quickfix, without --diff");
     if (options->open && options->report.output && strcmp(options->report.output, "-") == 0)
         fail("--open needs a file, not -o -");
     array_each(remap, &options->report.sources.remaps) if (!strchr(*remap, '='))

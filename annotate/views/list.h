@@ -7,15 +7,21 @@
 COMPARING_VIEW(summary, NULL, VIEW_TEXT, "", "your hottest lines, loops and call path (the default)")
 COMPARING_VIEW(browse, NULL, VIEW_TEXT | VIEW_INTERACTIVE, "",
                "lines, calls, flames and source, interactively")
-COMPARING_VIEW(lines, NULL, VIEW_TEXT, "", "your lines, by own cost")
-VIEW(loops, NULL, VIEW_TEXT, "", "loops, with entries and iterations")
-COMPARING_VIEW(functions, NULL, VIEW_TEXT, "", "functions, by self cost")
+COMPARING_VIEW(lines, NULL, VIEW_TEXT | VIEW_SORTS, "", "your lines, by own cost")
+VIEW(loops, NULL, VIEW_TEXT | VIEW_SORTS, "", "loops, with entries and iterations")
+COMPARING_VIEW(functions, NULL, VIEW_TEXT | VIEW_SORTS, "", "functions, by self cost")
 COMPARING_VIEW(tree, NULL, VIEW_TEXT, "", "the call tree, with call sites")
-VIEW(callers, "FN", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "", "who calls FN, and what it calls")
-VIEW(source, "FILE", VIEW_TEXT, "", "annotated source around the hot lines")
-VIEW(disasm, "FN", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "", "machine code with counts")
+VIEW(callers, "FN", VIEW_TEXT | VIEW_SORTS | VIEW_NEEDS_ARGUMENT, "",
+     "who calls FN, and what it calls")
+VIEW(source, "WHAT", VIEW_TEXT, "", "source with costs: the hot lines, FILE, FILE:LINE or FN")
+VIEW(disasm, "FN", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "",
+     "machine code with counts; also of FILE:LINE")
 VIEW(flame, NULL, VIEW_TEXT, "", "a flame graph in the terminal")
-COMPARING_VIEW(regions, NULL, VIEW_TEXT, "", "the regions that the program named")
+COMPARING_VIEW(regions, NULL, VIEW_TEXT | VIEW_SORTS, "", "the regions that the program named")
+VIEW(by, "KIND", VIEW_TEXT | VIEW_SORTS | VIEW_NEEDS_ARGUMENT, "",
+     "totals by process, object, crate or file")
+VIEW(quickfix, NULL, VIEW_TEXT | VIEW_SORTS | VIEW_BARE, "",
+     "your hot lines as path:line:column, for editors")
 VIEW(against, "SAMPLED", VIEW_TEXT | VIEW_NEEDS_ARGUMENT, "",
      "each line's share of time beside its share of instructions")
 VIEW(folded, NULL, VIEW_BARE, ".folded ", "one line per stack")

@@ -19,6 +19,7 @@ typedef enum {
     VIEW_BINARY = 4,         /* never written to a terminal */
     VIEW_BARE = 8,           /* the format has no room for caveats: they go to standard error */
     VIEW_INTERACTIVE = 16,   /* takes over the terminal, and writes no file */
+    VIEW_SORTS = 32,         /* it obeys --sort */
 } ViewFlag;
 
 typedef struct {
