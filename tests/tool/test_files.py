@@ -196,7 +196,6 @@ class Bounds(ToolCase):
     def test_memory_does_not_follow_the_length_of_the_run(self):
         for source in (
             "tail_dispatch.c",
-            "many_handlers.c",
             "many_threads.c",
             "many_coroutines.c",
             "long_parse.c",
@@ -204,6 +203,15 @@ class Bounds(ToolCase):
             with self.subTest(source):
                 short, long = (self.peak_memory(source, scale) for scale in (1, 10))
                 self.assertLessEqual(long, 1.1 * short)
+
+    @slow
+    def test_a_tangled_recursion_stays_within_its_allowance(self):
+        """More of its million stacks prove hot as it goes on, until the reserve is spent."""
+        short, long = (self.peak_memory("many_handlers.c", scale) for scale in (1, 10))
+        self.assertLessEqual(long, 1.35 * short)
+        free_share = 128 * 40
+        for path in self.profiles():
+            self.assertLess(path.read_text().count("\n#:c "), 5.25 * free_share + 2000)
 
     def test_budget_keeps_self_costs_and_calls_exact(self):
         self.build("many_handlers.c")
