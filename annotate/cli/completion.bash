@@ -15,11 +15,11 @@ _flamegrind_functions() {
 _flamegrind_value() {
     case $1 in
     --color) _flamegrind_offer "auto always never" "$2" ;;
-    --event | --events) _flamegrind_offer "instructions wait cpu cycles Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim" "$2" ;;
+    --event | --events) _flamegrind_offer "instructions wait cpu allocations allocated peak cycles Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim" "$2" ;;
     --by) _flamegrind_offer "process object crate file" "$2" ;;
     --sort) _flamegrind_offer "self own incl calls runs entries iterations each line function" "$2" ;;
     --engine) _flamegrind_offer "native vex" "$2" ;;
-    --trace-children | --timeline | --cycles | --cache-sim | --branch-sim) _flamegrind_offer "yes no" "$2" ;;
+    --trace-children | --timeline | --heap | --cycles | --cache-sim | --branch-sim) _flamegrind_offer "yes no" "$2" ;;
     --callers | --disasm | --focus | --hide | --toggle-collect)
         _flamegrind_offer "$(_flamegrind_functions)" "$2"
         ;;
@@ -40,7 +40,9 @@ _flamegrind() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} program=
     COMPREPLY=()
     [[ ${COMP_WORDS[0]} == *flamegrind ]] && program=$(_flamegrind_program_index)
-    if [[ $program ]]; then
+    if [[ $program && $before == cargo && $((program + 1)) == "$COMP_CWORD" ]]; then
+        _flamegrind_offer "run test bench" "$word"
+    elif [[ $program ]]; then
         [[ $program == "$COMP_CWORD" && $word != */* ]] && mapfile -t COMPREPLY < <(compgen -c -- "$word")
     elif [[ ${COMP_WORDS[0]} == *_control && $word != [-=]* && $before != = ]]; then
         _flamegrind_offer "list status stack top dump zero start stop serve" "$word"

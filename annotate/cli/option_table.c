@@ -70,6 +70,9 @@ const Option option_table[] = {
      NULL},
     {"frequency", "HZ", TAKES_WHOLE_NUMBER, AT(frequency), LAUNCHER, "samples a second", NULL},
 
+    {"as-callgrind", NULL, TAKES_NOTHING, AT(as_callgrind), LAUNCHER,
+     "run a harness whose valgrind --tool=callgrind is Flamegrind", "Benchmark harnesses"},
+
     {"libdir", NULL, TAKES_NOTHING, AT(libdir), LAUNCHER, "print the value for VALGRIND_LIB",
      "Installation"},
     {"doctor", NULL, TAKES_NOTHING, AT(doctor), LAUNCHER, "check the installation", NULL},

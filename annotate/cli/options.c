@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "cli/options.h"
 
+#include "cli/cargo_words.h"
 #include "cli/events.h"
 #include "cli/option_table.h"
 #include "cli/views.h"
@@ -157,6 +158,24 @@ static void parse_short(Parser *parser, const char *word) {
         fail("unknown option %s; --help lists them", word);
 }
 
+static void parse_option(Parser *parser, const char *word) {
+    (word[1] == '-' ? parse_long : parse_short)(parser, word);
+}
+
+static bool is_ours(const char *name) {
+    return view_named(name) || option_named(name);
+}
+
+static void parse_cargo_command(Parser *parser) {
+    CargoWords cargo = {0};
+    for (cargo_take_words(&cargo, &parser->next, is_ours); *parser->next;
+         cargo_take_words(&cargo, &parser->next, is_ours))
+        parse_option(parser, *parser->next++);
+    cargo_complete_words(&cargo);
+    parser->options.operands = cargo.words;
+    parser->options.runs_cargo = true;
+}
+
 static void choose_view(Parser *parser) {
     Options *options = &parser->options;
     const View *view = parser->view;
@@ -217,6 +236,10 @@ Options options_parse(Command command, int argc, char **argv) {
     Parser parser = {.command = command, .next = argv + (argc > 0), .options = options_default()};
     Strings *operands = &parser.options.operands;
     for (bool ended = false; *parser.next;) {
+        if (command == COMMAND_LAUNCHER && !operands->count && is_cargo_run(parser.next)) {
+            parse_cargo_command(&parser);
+            break;
+        }
         const char *word = *parser.next++;
         if (ended || word[0] != '-' || !word[1]) {
             array_push(operands, word);
@@ -224,7 +247,7 @@ Options options_parse(Command command, int argc, char **argv) {
         } else if (strcmp(word, "--") == 0) {
             ended = true;
         } else {
-            (word[1] == '-' ? parse_long : parse_short)(&parser, word);
+            parse_option(&parser, word);
         }
     }
     array_push(operands, NULL);
