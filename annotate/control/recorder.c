@@ -72,10 +72,14 @@ char *recorder_refresh(Recorder *recorder) {
     return take_error(&answer);
 }
 
-// Another controller may have pressed the other button.
+// Another controller may have pressed the other button. If the program itself has ended the
+// recording, and there is a stretch to show, nothing went wrong.
 static char *after_refusal(Recorder *recorder, Answer *answer) {
+    size_t known = recorder->stretches.count;
     if (!run_is_stopped(&recorder->run)) free(recorder_refresh(recorder));
-    return take_error(answer);
+    if (recorder->stretches.count == known) return take_error(answer);
+    answer_free(answer);
+    return NULL;
 }
 
 char *recorder_start(Recorder *recorder) {
