@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-typedef enum { MEMORY, FETCH, BRANCHES, DIVISION, ROOT, CAUSES } Cause;
+typedef enum { MEMORY, FETCH, BRANCHES, DIVISION, ROOT, ATOMIC, SYSTEM, BULK, CAUSES } Cause;
 
 static const struct {
     const char *event, *words;
@@ -15,6 +15,9 @@ static const struct {
     [BRANCHES] = {"branch-cycles", NULL},
     [DIVISION] = {"division-cycles", "in division"},
     [ROOT] = {"root-cycles", "in square roots"},
+    [ATOMIC] = {"atomic-cycles", "in atomic instructions"},
+    [SYSTEM] = {"syscall-cycles", "entering the kernel"},
+    [BULK] = {"rep-cycles", "copying or filling memory"},
 };
 
 /* In percent: of a line's cycles, and of a branch's executions. */

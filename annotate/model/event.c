@@ -51,6 +51,9 @@ static const struct {
     ESTIMATED("branch-cycles", "estimated cycles lost to mispredictions"),
     ESTIMATED("division-cycles", "estimated cycles in divisions"),
     ESTIMATED("root-cycles", "estimated cycles in square roots"),
+    ESTIMATED("atomic-cycles", "estimated cycles in atomic instructions"),
+    ESTIMATED("syscall-cycles", "estimated cycles entering the kernel"),
+    ESTIMATED("rep-cycles", "estimated cycles in rep copies and fills"),
 };
 
 Event event_described(const char *name, const char *unit) {

@@ -17,7 +17,7 @@ static void record(EventId first, EventId last) {
 void simulation_start(void) {
     if (simulation.has_cycles) {
         simulation.has_caches = simulation.has_branches = true;
-        record(EVENT_CYCLES, EVENT_ROOT_CYCLES);
+        record(EVENT_CYCLES, EVENT_BULK_CYCLES);
         cache_start(&simulation.middle, middle_geometry);
     }
     if (simulation.has_caches) {

@@ -31,6 +31,11 @@ static const struct {
 const Geometry middle_geometry = {1 << 20, 8, 64};
 
 PriceId price_of_effort(Effort effort, unsigned *owed) {
+    static const EventId causes[WORK_KINDS] = {[WORK_REAL_DIVISION] = EVENT_DIVISION_CYCLES,
+                                               [WORK_DIVISION] = EVENT_DIVISION_CYCLES,
+                                               [WORK_SQUARE_ROOT] = EVENT_ROOT_CYCLES,
+                                               [WORK_ATOMIC] = EVENT_ATOMIC_CYCLES,
+                                               [WORK_SYSTEM_CALL] = EVENT_SYSTEM_CYCLES};
     Cost cost = {.of = {[EVENT_READS] = effort.reads,
                         [EVENT_WRITES] = effort.writes,
                         [EVENT_CONDITIONALS] = effort.is_conditional,
@@ -38,9 +43,7 @@ PriceId price_of_effort(Effort effort, unsigned *owed) {
     *owed += model.quarter_cycles[effort.work];
     uint64_t cycles = cost.of[EVENT_CYCLES] = *owed / QUARTERS;
     *owed %= QUARTERS;
-    if (effort.work == WORK_DIVISION || effort.work == WORK_REAL_DIVISION)
-        cost.of[EVENT_DIVISION_CYCLES] = cycles;
-    if (effort.work == WORK_SQUARE_ROOT) cost.of[EVENT_ROOT_CYCLES] = cycles;
+    if (causes[effort.work]) cost.of[causes[effort.work]] = cycles;
     return price_of(&cost);
 }
 
@@ -70,6 +73,11 @@ static PriceId price_of_misprediction(EventId event) {
     return price_of(&cost);
 }
 
+static PriceId price_of_bulk(unsigned writes, unsigned cycles) {
+    return price_of(&(Cost){
+        .of = {[EVENT_WRITES] = writes, [EVENT_CYCLES] = cycles, [EVENT_BULK_CYCLES] = cycles}});
+}
+
 MishapPrices mishap_prices(void) {
     MishapPrices prices = {0};
     for (Access access = 0; access < ACCESS_KINDS; access++)
@@ -80,8 +88,7 @@ MishapPrices mishap_prices(void) {
     prices.access[ACCESS_READ] = price_of(&(Cost){.of[EVENT_READS] = 1});
     prices.access[ACCESS_WRITE] = price_of(&(Cost){.of[EVENT_WRITES] = 1});
     prices.conditional = price_of(&(Cost){.of[EVENT_CONDITIONALS] = 1});
-    prices.bulk_end = price_of(&(Cost){.of[EVENT_CYCLES] = model.bulk_start});
-    prices.bulk_write =
-        price_of(&(Cost){.of = {[EVENT_WRITES] = 1, [EVENT_CYCLES] = model.bulk_write}});
+    prices.bulk_end = price_of_bulk(0, model.bulk_start);
+    prices.bulk_write = price_of_bulk(1, model.bulk_write);
     return prices;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The part of a profile that KCachegrind and callgrind_annotate read. */
+#include "write/payments.h"
 #include "write/profile.h"
 
 typedef struct Position {
@@ -10,6 +11,8 @@ typedef struct BodyWriter {
     Output *out;
     Tally *tally;
     Dialect dialect;
+    EventId columns[EVENT_COUNT]; /* the dialect's events */
+    unsigned column_count;
     const Object *object;
     const SourceFile *file, *function_file;
     Position last;
@@ -96,13 +99,13 @@ static void put_whole_position(BodyWriter *writer, Position position) {
 }
 
 /* Zeroes at the end of a line are left out. */
-static EventId last_column(Dialect dialect, const Cost *cost) {
-    EventId last = EVENT_COUNT - 1;
-    while (last > 0 && !(cost->of[last] && dialect_has_event(dialect, last))) last--;
-    return last;
+static unsigned columns_used(const BodyWriter *writer, const Cost *cost) {
+    unsigned count = writer->column_count;
+    while (count && !cost->of[writer->columns[count - 1]]) count--;
+    return count;
 }
 
-static void put_cost_line(BodyWriter *writer, Position position, Cost cost) {
+static void put_cost_line(BodyWriter *writer, Position position, const Cost *cost) {
     Output *out = writer->out;
     if (writer->has_last && writer->dialect.compresses_positions) {
         Dialect dialect = writer->dialect;
@@ -114,9 +117,9 @@ static void put_cost_line(BodyWriter *writer, Position position, Cost cost) {
     }
     writer->last = position;
     writer->has_last = true;
-    EventId last = last_column(writer->dialect, &cost);
-    for (EventId event = 0; event <= last; event++)
-        if (dialect_has_event(writer->dialect, event)) put_field(out, cost.of[event]);
+    put_field(out, cost->of[EVENT_INSTRUCTIONS]);
+    for (unsigned i = 1, count = columns_used(writer, cost); i < count; i++)
+        put_field(out, cost->of[writer->columns[i]]);
     put_char(out, '\n');
 }
 
@@ -134,7 +137,8 @@ static void write_calls(BodyWriter *writer, Position position, const CallTotals 
         put_char(writer->out, ' ');
         put_whole_position(writer, (Position){callee->address, entry.line});
         put_char(writer->out, '\n');
-        put_cost_line(writer, position, cost_of(calls->inclusive));
+        Cost inclusive = cost_of(calls->inclusive);
+        put_cost_line(writer, position, &inclusive);
     }
 }
 
@@ -148,7 +152,7 @@ static void write_instruction(BodyWriter *writer, const Function *function,
         if (payment->address != instruction->address) break;
         cost_add_price(&cost, payment->price, payment->count);
     }
-    bool has_cost = cost.of[last_column(writer->dialect, &cost)] != 0;
+    bool has_cost = columns_used(writer, &cost) != 0;
     if (!has_cost && !(site && site->calls.callee)) return;
 
     LineRow row = line_of(function, instruction->address);
@@ -158,7 +162,7 @@ static void write_instruction(BodyWriter *writer, const Function *function,
         writer->file = row.file;
     }
     Position position = {instruction->address, row.line};
-    if (has_cost) put_cost_line(writer, position, cost);
+    if (has_cost) put_cost_line(writer, position, &cost);
     if (site) write_calls(writer, position, &site->calls);
 }
 
@@ -192,6 +196,8 @@ static void write_function(BodyWriter *writer, const Function *function) {
 
 void write_callgrind_body(Output *out, Tally *tally, Dialect dialect) {
     BodyWriter writer = {.out = out, .tally = tally, .dialect = dialect};
+    for (EventId event = 0; event < EVENT_COUNT; event++)
+        if (dialect_has_event(dialect, event)) writer.columns[writer.column_count++] = event;
     for (size_t i = 0; i < tally->functions.count; i++)
         write_function(&writer, tally->functions.items[i]);
     if (tally_function(tally, &tally->shortened)->label.number)

@@ -3,9 +3,9 @@
 
 #include "track/counters.h"
 #include "track/enter.h"
-#include "track/mishaps.h"
 #include "track/shorten.h"
 #include "track/timeline.h"
+#include "write/payments.h"
 
 /* A large tree lies far outside the processor's caches, so each pass asks for memory this many
  * items before it needs it. */
@@ -222,42 +222,11 @@ static void add_charge(Tally *tally, ThreadTotals *thread, const Charge *charge)
     made(tally, &thread->others[context->index])->of[event] += amount;
 }
 
-static void add_mishap(Tally *tally, const Function *function, Mishap mishap) {
-    uint64_t key = (uint64_t)mishap.offset << 16 | mishap.price;
-    MishapTotals *totals = table_get(&tally->mishaps, function->number, key);
-    if (!totals) {
-        FunctionTotals *owner = tally_function(tally, function);
-        totals = arena_take(&tally->arena, sizeof *totals);
-        *totals = (MishapTotals){{function->address + (uint64_t)mishap.offset, 0, mishap.price},
-                                 owner->mishaps};
-        table_put(&tally->mishaps, function->number, key, owner->mishaps = totals);
-    }
-    totals->payment.count += mishap.count;
-}
-
-/* Multiplies out the prices of a context's blocks and mishaps. */
 static void add_prices(Tally *tally, ThreadTotals *thread, Context *context) {
-    static UsedSlots used;
     if (!context->function || context->is_muted) return;
     const Site *payer = paying_site(context);
-    bool has_any = false;
     Cost self = {0};
-    counters_list(context, &used);
-    for (const UsedSlot *it = used.items; it < used.items + used.count; it++) {
-        const Slot *slot = &context->function->slots.items[it->slot];
-        if (slot->kind != SLOT_BLOCK) continue;
-        for (unsigned i = 0; i < slot->instructions; i++)
-            cost_add_price(&self, block_prices(slot->block)[i], *it->word);
-        has_any = true;
-    }
-    EACH_MISHAP(word, context) {
-        Mishap mishap = mishap_in(*word);
-        if (!mishap.count) continue;
-        cost_add_price(&self, mishap.price, mishap.count);
-        if (!payer) add_mishap(tally, context->function, mishap);
-        has_any = true;
-    }
-    if (!has_any) return;
+    if (!sum_payments(tally, context, payer != NULL, &self)) return;
     cost_add(made(tally, &thread->others[context->index]), &self);
     if (payer) cost_add(made(tally, &site_totals(tally, NULL, payer)->self.others), &self);
 }
@@ -466,21 +435,4 @@ void tally_instructions(const Tally *tally, const Function *function, Instructio
         if (next.site) list->items[kept - 1].site = next.site;
     }
     list->count = kept;
-}
-
-void tally_payments(const Tally *tally, const Function *function, PaymentList *list) {
-    const FunctionTotals *totals = tally_function(tally, function);
-    list->count = 0;
-    for (size_t i = 0; code_is_priced && totals->slots && i < function->slots.count; i++) {
-        const Block *block = function->slots.items[i].block;
-        if (function->slots.items[i].kind != SLOT_BLOCK || !totals->slots[i].count) continue;
-        uint64_t count = totals->slots[i].count - (totals->charged ? totals->charged[i] : 0);
-        uint64_t address = function->address + (uint64_t)block->offset;
-        for (unsigned j = 0; j < block->count; address += block->lengths[j++])
-            if (block_prices(block)[j])
-                *LIST_ADD(*list) = (Payment){address, count, block_prices(block)[j]};
-    }
-    for (const MishapTotals *it = totals->mishaps; it; it = it->next)
-        *LIST_ADD(*list) = it->payment;
-    LIST_SORT(*list);
 }

@@ -138,8 +138,4 @@ typedef LIST(Instruction) InstructionList;
 /* Replaces the list with the function's instructions, in order. */
 void tally_instructions(const Tally *tally, const Function *function, InstructionList *list);
 
-typedef LIST(Payment) PaymentList;
-/* Replaces the list with what those instructions paid, in their order. */
-void tally_payments(const Tally *tally, const Function *function, PaymentList *list);
-
 #endif

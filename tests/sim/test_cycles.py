@@ -41,6 +41,8 @@ class Cycles(SimulationCase):
         ):
             self.assertLess(instructions[slow], instructions[quick], slow)
             self.assertGreater(cycles[slow], 1.5 * cycles[quick], slow)
+        filling = self.by_function("rep-cycles")["fill"]
+        self.assertAlmostEqual(filling / 512, 20 + 4096 / 32, delta=1)
         misses = self.by_function("DLmr")
         self.assertGreater(misses["scan"], misses["follow"])
 
@@ -52,6 +54,7 @@ class Cycles(SimulationCase):
             ("coin", r"mispredicted 1 branch in 2,"),
             ("division", r"[89]\d% in division"),
             ("root", r"9\d% in square roots"),
+            ("atomic", r"9\d% in atomic instructions"),
             ("plain", r"no stall"),
         ):
             self.assertRegex(summary, rf"causes\.c:{LINES[mark]} .*\n +└ {why}")

@@ -44,6 +44,10 @@ KEPT void fill(void) {
     }
 }
 
+KEPT void share(void) {
+    for (int i = 0; i < STEPS; i++) __sync_fetch_and_add(&sink, 1); /* atomic */
+}
+
 KEPT void plain(void) {
     for (unsigned long i = 0; i < 4UL * STEPS; i++) sink = i ^ i >> 3; /* plain */
 }
@@ -56,6 +60,6 @@ int main(void) {
         bits[0][i] = state >> 63;
         bits[1][i] = i % 3 == 0;
     }
-    scan(), follow(), flip(), alternate(), divide(7), fill(), plain();
+    scan(), follow(), flip(), alternate(), divide(7), fill(), share(), plain();
     return roots(1) < 0;
 }
