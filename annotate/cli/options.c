@@ -228,6 +228,7 @@ static void check_interactive(const Options *options, FILE *out) {
                         : options->report.fail_above >= 0 ? "--fail-above"
                                                           : NULL;
     if (other) fail("--%s is interactive; for %s, choose another view", options->view->name, other);
+    if (options->report.sort) fail("--%s takes no --sort: the key s sorts", options->view->name);
     Error error;
     if (!can_browse(out, &error)) fail("%s", error.text);
 }
