@@ -38,6 +38,7 @@ static Cost region_cost(const Selection *selection, const RegionCost *row) {
 static void add_regions(Benchmarks *benchmarks, const char *run, const Report *const sides[SIDES]) {
     size_t first = benchmarks->rows.count;
     StringTable names = {0};
+    array_reserve(&benchmarks->rows, 1);
     for (Side side = BEFORE; side < SIDES; side++) {
         RegionCosts regions = sides[side] ? region_costs(sides[side]->selection) : (RegionCosts){0};
         array_each(region, &regions) {
