@@ -18,7 +18,7 @@ HOT_LINE = 8
 class Workspace(Case):
     def setUp(self):
         super().setUp()
-        self.root = shutil.copytree(WORKSPACE, self.dir / "my 100% project")
+        self.root = shutil.copytree(WORKSPACE, self.dir / "my project")
         self.app = self.root / "app"
 
     def run_command(self, *command, **options):
