@@ -53,9 +53,8 @@ static bool advise_on_children(Adviser *adviser) {
     const char *parent = program_name(profile, last, buffer, sizeof buffer);
     if (count > 1) snprintf(others, sizeof others, " and %zu more", count - 1);
     if (strcmp(parent, "cargo") == 0 || strcmp(parent, "rustup") == 0)
-        SAY(adviser, "This is a profile of cargo, not of the program that it ran. Build first, "
-                     "then profile the binary itself: "
-                     "cargo build --release && flamegrind target/release/NAME");
+        SAY(adviser, "This is a profile of cargo, not of the program that it ran. For that, use "
+                     "flamegrind cargo run, test or bench, with no wrapper between the two.");
     else if (has_own_code(adviser->selection))
         SAY(adviser,
             "%s ran %s%s, which this profile leaves out. To follow children, add "
@@ -185,9 +184,9 @@ static void advise_on_debug_information(Adviser *adviser, Id id) {
         return;
     } else if (object->language == LANGUAGE_RUST) {
         SAY(adviser,
-            "%s has no debug information, so its lines are unknown. Put debug = true under "
-            "[profile.release] in Cargo.toml, "
-            "with no strip (for rustc, add -g).",
+            "%s has no debug information, so its lines are unknown. Run it with flamegrind cargo "
+            "run --release, or put debug = true under [profile.release] in Cargo.toml, with no "
+            "strip (for rustc, add -g).",
             name);
     } else {
         SAY(adviser,
@@ -196,6 +195,27 @@ static void advise_on_debug_information(Adviser *adviser, Id id) {
             "(CMake: -DCMAKE_BUILD_TYPE=RelWithDebInfo).",
             name);
     }
+}
+
+/* Rust's runtime reaches `main` through a call_once that any optimisation removes. That shows even
+ * where a program has too few variables to judge by. */
+static bool has_rust_main_shim(const Profile *profile, Id object) {
+    static const char *const names[] = {"::call_once", "__rust_begin_short_backtrace",
+                                        "rt::lang_start"};
+    if (profile->objects.at[object].language != LANGUAGE_RUST) return false;
+    for (Id first = 0; first < profile->stacks.count; first++) {
+        size_t matched = 0;
+        for (Id id = first; id != NONE && matched < COUNT_OF(names);
+             id = profile->stacks.at[id].parent) {
+            const Code *code = &profile->codes.at[profile->stacks.at[id].code];
+            if (code->object != object ||
+                !strstr(profile->functions.at[code->function].name, names[matched]))
+                break;
+            matched++;
+        }
+        if (matched == COUNT_OF(names)) return true;
+    }
+    return false;
 }
 
 static void advise_on_optimisation(Adviser *adviser, Id id) {
@@ -208,11 +228,11 @@ static void advise_on_optimisation(Adviser *adviser, Id id) {
         own += adviser->code_costs[i];
         if (code->unoptimised) unoptimised += adviser->code_costs[i];
     }
-    if (unoptimised <= own / 2) return;
+    if (unoptimised <= own / 2 && !has_rust_main_shim(profile, id)) return;
     if (profile->objects.at[id].language == LANGUAGE_RUST)
         SAY(adviser,
-            "%s is an unoptimised build, whose costs mislead. Use cargo build --release, with "
-            "debug = true under [profile.release] (for rustc, -O -g).",
+            "%s is an unoptimised build, whose costs mislead. With Cargo, add --release, as in "
+            "flamegrind cargo run --release (for rustc, -O -g).",
             name);
     else
         SAY(adviser,

@@ -98,7 +98,9 @@ class Running(Workspace):
 class Criterion(Workspace):
     def test_each_benchmark_runs_once(self):
         with open(self.app / "Cargo.toml", "a") as manifest:
-            manifest.write('[dev-dependencies]\ncriterion = "*"\n')
+            manifest.write(
+                '[dev-dependencies]\ncriterion = {version = "*", default-features = false}\n'
+            )
         with open(self.root / "Cargo.toml", "a") as manifest:  # or the build takes minutes
             manifest.write('[profile.release.package."*"]\nopt-level = 0\ndebug = false\n')
         (self.root / ".cargo").mkdir()

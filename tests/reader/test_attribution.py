@@ -131,7 +131,7 @@ class OwnCost(Built):
                 [name for name in by_name(report) if re.search(r"^_R|^_ZN|::h[0-9a-f]{16}", name)],
                 [],
             )
-            self.assertEqual("cargo build --release" in self.summary, "level=0" in flags)
+            self.assertEqual("cargo run --release" in self.summary, "level=0" in flags)
 
     @needs("gcc")
     def test_a_callback_is_your_code_again(self):
