@@ -18,6 +18,8 @@ from browse.terminal import Terminal  # noqa: E402
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.4, 18, 12
+# Each picture's name, the keys that lead to it, and the sign that they have been taken.
+PICTURES = [("browser", "", "Enter source"), ("browser-flame", "6ajjj", "^─.*any")]
 THEMES = {
     "dark": {
         "text": "#d8dee4",
@@ -126,11 +128,7 @@ def main() -> None:
         subprocess.run(["rustc", "-O", "-g", "logstats.rs"], cwd=directory, check=True)
         terminal = Terminal(directory, "flamegrind --browse ./logstats", columns, rows=26)
         try:
-            for name, keys, sign in ("browser", [], "Enter source"), (
-                "browser-flame",
-                ["6", "a"],
-                r"below$",
-            ):
+            for name, keys, sign in PICTURES:
                 terminal.press(*keys)
                 terminal.wait_for(sign, "q quit")
                 picture = as_svg(terminal.screen(styled=True), columns, theme)

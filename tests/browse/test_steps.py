@@ -89,6 +89,8 @@ class Pages(BrowseCase):
         terminal.press("Escape")
         terminal.wait_until(lambda screen: screen == whole, whole)
         self.step(terminal, "k", on(r"shop.c:\d+", "checkout"))
+        self.step(terminal, "/ pthread_join Enter", "^─.*pthread_join", r"price [\d.]+%")
+        self.step(terminal, "Enter", "^[_a-z]*pthread_join")
 
     @at_each_width
     def test_callers_and_callees_lead_on(self, terminal):

@@ -23,9 +23,18 @@ typedef struct {
 /* In depth-first order, so those of one depth are from left to right. */
 typedef ARRAY(Box) Boxes;
 
-/* Edges are rounded from running sums, so a box never passes its parent's. */
-static Boxes lay_out(const Tree *tree, Id zoom) {
+/* Parents come before their children. */
+static bool is_within(const Tree *tree, Id node, Id ancestor) {
+    while (node > ancestor) node = tree->at[node].parent;
+    return node == ancestor;
+}
+
+/* Edges are rounded from running sums, so a box never passes its parent's. The selection and its
+ * ancestors get a box however small they are, which may cover a neighbour's edge. */
+static Boxes lay_out(Browser *browser) {
+    const Tree *tree = &this_hierarchy(browser)->tree;
     const TreeNode *nodes = tree->at;
+    Id zoom = this_visit(browser)->zoom, selected = browser->cursor + 1;
     int width = screen_width();
     Boxes boxes = {0};
     array_reserve(&boxes, nodes[zoom].depth);
@@ -39,17 +48,16 @@ static Boxes lay_out(const Tree *tree, Id zoom) {
         next.count = nodes[id].depth - nodes[zoom].depth;
         Cost start = array_last(&next), end = array_last(&next) += nodes[id].inclusive;
         array_push(&next, start);
-        if ((double)nodes[id].inclusive * scale >= NARROWEST_BOX)
-            array_push(&boxes, (Box){id, (int)lround((double)start * scale),
-                                     (int)lround((double)end * scale)});
+        Box box = {id, (int)lround((double)start * scale), (int)lround((double)end * scale)};
+        if ((double)nodes[id].inclusive * scale < NARROWEST_BOX) {
+            if (!is_within(tree, selected, id)) continue;
+            box.right = MIN(box.left + NARROWEST_BOX, width);
+            box.left = box.right - NARROWEST_BOX;
+        }
+        array_push(&boxes, box);
     }
     array_free(&next);
     return boxes;
-}
-
-static const Box *box_of(const Boxes *boxes, Id node) {
-    array_each(box, boxes) if (box->node == node) return box;
-    return NULL;
 }
 
 static void fill(Browser *browser, bool everything) {
@@ -60,18 +68,12 @@ static void fill(Browser *browser, bool everything) {
         array_push(&browser->rows, node_row(browser, hierarchy, id));
 }
 
-/* Zooms, if it must, to the outermost ancestor under which the node has a box. */
+/* Zooms out until the node is in sight. */
 static void reveal(Browser *browser, const Row *row) {
     const Tree *tree = &this_hierarchy(browser)->tree;
     Id *zoom = &this_visit(browser)->zoom;
-    Boxes boxes = lay_out(tree, *zoom);
-    if (!box_of(&boxes, row->index)) {
-        double room = (double)tree->at[row->index].inclusive * screen_width() / NARROWEST_BOX;
-        *zoom = row->index;
-        while (*zoom && (double)tree->at[tree->at[*zoom].parent].inclusive <= room)
-            *zoom = tree->at[*zoom].parent;
-    }
-    array_free(&boxes);
+    while (!is_within(tree, row->index, *zoom) && !is_within(tree, *zoom, row->index))
+        *zoom = tree->at[*zoom].parent;
 }
 
 static int background(Browser *browser, const Hierarchy *hierarchy, Id node) {
@@ -120,14 +122,18 @@ static void draw_box(Browser *browser, const Hierarchy *hierarchy, Box box, int 
 static void draw(Browser *browser, Area area) {
     const Hierarchy *hierarchy = this_hierarchy(browser);
     if (!selected_row(browser)) return;
-    Boxes boxes = lay_out(&hierarchy->tree, this_visit(browser)->zoom);
+    Boxes boxes = lay_out(browser);
     /* The selection is kept in sight, with a few levels of its callees. */
     int depth = (int)selected_row(browser)->depth, deepest = 0;
     array_each(box, &boxes) deepest = MAX(deepest, (int)hierarchy->tree.at[box->node].depth);
     int first = MAX(0, MIN(depth + 1 + area.height / 2, deepest) - area.height);
-    array_each(box, &boxes) {
-        int level = (int)hierarchy->tree.at[box->node].depth - 1 - first;
-        if (level >= 0 && level < area.height) draw_box(browser, hierarchy, *box, area.top + level);
+    for (int on_top = 0; on_top < 2; on_top++) {
+        array_each(box, &boxes) {
+            int level = (int)hierarchy->tree.at[box->node].depth - 1 - first;
+            if (level >= 0 && level < area.height &&
+                is_within(&hierarchy->tree, browser->cursor + 1, box->node) == on_top)
+                draw_box(browser, hierarchy, *box, area.top + level);
+        }
     }
     array_free(&boxes);
 }
@@ -162,7 +168,7 @@ static bool press(Browser *browser, Press input) {
     if (!selected_row(browser) || !(up || down || key == INPUT_LEFT || key == INPUT_RIGHT))
         return false;
     const Tree *tree = &this_hierarchy(browser)->tree;
-    Boxes boxes = lay_out(tree, this_visit(browser)->zoom);
+    Boxes boxes = lay_out(browser);
     if (key == INPUT_PAGE_UP || key == INPUT_PAGE_DOWN) steps = browser->body.height;
     if (key == INPUT_HOME || key == INPUT_END) steps = (int)boxes.count;
     while (steps-- > 0) {
