@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Measure the page of cc1plus in a browser, against its limits of size and time.
+"""Measure the page of cc1plus in Chromium, against its limits of size and time.
 
-Usage, from the build directory: [RUNS=3] [BROWSER_ENGINE=chromium|firefox] page.py
+Usage, from the build directory: [RUNS=3] page.py
 
 Each time is the median of its runs, each in a new browser. The status is 1 if a limit is passed.
+The last two columns are CPU time of the page's thread, which a busy machine disturbs less.
 """
 
 import os
@@ -19,7 +20,6 @@ from bench.measure import PROGRAMS, measure, prepare  # noqa: E402
 from pictures.browser import Browser, missing_for_browsing  # noqa: E402
 
 RUNS = int(os.environ.get("RUNS", "3"))
-ENGINE = os.environ.get("BROWSER_ENGINE", "chromium")
 LIMITS = {"MB": 10, "usable ms": 2000, "zoom ms": 50}
 
 # The recording's --timeline, and the views of its page: a name, a fragment and a chart.
@@ -49,27 +49,30 @@ ZOOMS = """async (canvas) => {
 }"""
 
 
-def time_in_browser(url: str, chart: str) -> tuple[float, float, float]:
-    browser = Browser(ENGINE, viewport={"width": 1920, "height": 1080})
+def time_in_browser(url: str, chart: str) -> tuple[float, ...]:
+    browser = Browser(viewport={"width": 1920, "height": 1080})
+    browser.call(["threadTime"])
     browser.page.goto(url)
     ready = browser.page.evaluate(READY)
+    loaded = browser.call(["threadTime"])
     zooms = browser.page.evaluate(f"({ZOOMS})(document.querySelector('{chart} canvas'))")
+    zoom_cpu = (browser.call(["threadTime"]) - loaded) / len(zooms)
     errors = browser.errors()
     browser.close()
     if errors:
         sys.exit(f"the page failed: {errors}")
-    return ready, statistics.median(zooms), max(zooms)
+    return ready, statistics.median(zooms), max(zooms), loaded, zoom_cpu
 
 
 def main(directory: Path) -> bool:
     """Whether every figure is within its limit."""
     program = next(program for program in PROGRAMS if program.name == "cc1plus")
-    if missing_for_browsing(ENGINE):
-        sys.exit(f"page.py needs {missing_for_browsing(ENGINE)}")
+    if missing_for_browsing():
+        sys.exit(f"page.py needs {missing_for_browsing()}")
     if not prepare(program, directory):
         return False
-    print(f"cc1plus in {ENGINE} at 1920x1080")
-    print(f"{'view':12}", *(f"{name:>10}" for name in (*LIMITS, "slowest")))
+    print("cc1plus in Chromium at 1920x1080")
+    print(f"{'view':12}", *(f"{name:>10}" for name in (*LIMITS, "slowest", "load CPU", "zoom CPU")))
     print(f"{'limit':12}", *(f"{limit:10.1f}" for limit in LIMITS.values()))
     within = True
     for timeline, views in VIEWS.items():

@@ -32,7 +32,24 @@ page.on("dialog", (dialog) => {
   dialog.dismiss();
 });
 
-const root = { page, takeErrors: () => errors.splice(0), requests: () => requests.splice(0) };
+let session;
+
+// Milliseconds of CPU time that the page's thread has taken since the first call. Chromium only.
+async function threadTime() {
+  if (!session) {
+    session = await page.context().newCDPSession(page);
+    await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  }
+  const { metrics } = await session.send("Performance.getMetrics");
+  return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
+}
+
+const root = {
+  page,
+  threadTime,
+  takeErrors: () => errors.splice(0),
+  requests: () => requests.splice(0),
+};
 
 // Handles, responses and screenshots cannot cross the pipe, and come back as null.
 function isPlain(value) {

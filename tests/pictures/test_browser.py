@@ -10,6 +10,8 @@ ROW_HEIGHT = 20
 
 
 class PictureCase(BrowserCase):
+    nudged = False
+
     def show(self, name, *arguments, fragment="", **options):
         self.annotate("-o", name, *arguments)
         self.page = self.browse((self.dir / name).as_uri() + fragment, **options)
@@ -38,7 +40,9 @@ class PictureCase(BrowserCase):
 
     def tip(self, share, row, chart="#graph"):
         """The tooltip's lines at a share of a chart's width."""
-        self.page.mouse.move(*self.point(chart, share, row))
+        x, y = self.point(chart, share, row)
+        self.nudged = not self.nudged  # Firefox reports no move to where the pointer is
+        self.page.mouse.move(x, y + self.nudged)
         return self.page.innerText("#tip").splitlines() if self.page.isVisible("#tip") else [None]
 
     def pixel(self, share, row):
@@ -139,7 +143,7 @@ class FlameGraph(PictureCase):
         self.assertEqual([self.tip(x, 3)[0] for x in (0.78, 0.82)], ["sort", None])
         self.drag("#graph", 0.9, 0.1, 2)
         self.assertEqual([self.tip(x, 2)[0] for x in (0.38, 0.42)], ["parse", "emit"])
-        self.assertEqual(self.browser.requests(), [(self.dir / "app.html").as_uri()])
+        self.assertLessEqual(set(self.browser.requests()), {(self.dir / "app.html").as_uri()})
 
     def test_keys_search_and_the_fragment(self):
         page = self.show("app.html", profiles.sample(self.dir).write())

@@ -79,7 +79,7 @@ class FunctionView(SharedBrowserCase):
         )
         page.click("#table >> text='run'")
         tip = self.tip(0.99, 0, "#function-graph")
-        self.assertEqual(tip[2], "30.0% inclusive: 300 instructions")
+        self.assertEqual(tip[2:], ["30.0% inclusive: 300 instructions"])
         self.assertIn(
             "33.3% of this function's cost is in calls too small", page.textContent("#note")
         )

@@ -126,7 +126,7 @@ function functionParts(scope, called) {
 }
 
 /**
- * The root has the function's exact costs, though some of its calls may be too small to draw.
+ * The root has the function's exact cost, though some of its calls may be too small to draw.
  * @param {Scope} scope
  * @param {number} called
  * @param {Figures | undefined} figures
@@ -140,7 +140,6 @@ function functionTree(scope, called, figures) {
     data.total[0] = Math.max(drawn, data.before[0], data.after[0]);
   } else if (figures) {
     data.total[0] = Math.max(drawn, figures.inclusive);
-    if (!state.inverted) data.self[0] = figures.self;
   }
   const rest = data.total[0] - drawn;
   const note =

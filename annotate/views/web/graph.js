@@ -154,7 +154,8 @@ export class Graph {
         make("div", "", `${bound}${bareCost(old, measure)} → ${bareCost(now, measure)}`),
       ];
     }
-    if (ofCallers) return [share(node.parent ? "through here" : "inclusive", total[node.id])];
+    if (ofCallers !== undefined && !node.parent) return [share("inclusive", total[0])];
+    if (ofCallers) return [share("through here", total[node.id])];
     if (state.inverted) return [share(node.row > 1 ? "through here" : "self", total[node.id])];
     const hidden = tree.leftOut(node);
     return [

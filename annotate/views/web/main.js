@@ -85,7 +85,15 @@ function renderSelectors(scope) {
   eventList.selectedIndex = event;
 }
 
+/** All that the header depends on, so that a zoom need not lay it out again. */
+let headerOnShow = "";
+
 function renderHeader() {
+  if (searchBox.value !== state.search) searchBox.value = state.search;
+  const { view, thread, event, inverted, folded } = state;
+  const shown = [view, thread, event, state.function, inverted, folded].join();
+  if (shown === headerOnShow) return;
+  headerOnShow = shown;
   const scope = currentScope();
   const { before, total } = scope;
   const direction =
@@ -108,7 +116,6 @@ function renderHeader() {
   byId("inverted").ariaPressed = `${Boolean(state.inverted)}`;
   byId("fold").ariaPressed = `${Boolean(state.folded)}`;
   renderSelectors(scope);
-  if (searchBox.value !== state.search) searchBox.value = state.search;
 }
 
 /** What the keys act on in the current tab. */
