@@ -104,11 +104,11 @@ static bool keeps_to_its_stack(const Draft *draft) {
         const uint8_t *bytes = draft_bytes(draft, i);
         bool is_wide = it->map == 0 && (it->rex & REX_W), reads_derived = it->reads & derived;
         unsigned operation = is_wide ? operation_of(it, bytes) : COMPARE, written = 0;
+        bool adds_registers =
+            operation == ADD && it->modrm_at != NOWHERE && bytes[it->modrm_at] >> 6 == 3;
         if (it->map == 0 && it->opcode == LEAVE)
             written = derived & 1 << RBP ? 1 << RSP : 0;
-        else if (is_wide && is_copy_or_address(it, bytes))
-            written = reads_derived ? it->writes : 0;
-        else if (operation == ADD && it->modrm_at != NOWHERE && bytes[it->modrm_at] >> 6 == 3)
+        else if ((is_wide && is_copy_or_address(it, bytes)) || adds_registers)
             written = reads_derived ? it->writes : 0;
         else if (operation == ADD || operation == SUBTRACT || operation == AND)
             written = derived;

@@ -154,10 +154,12 @@ static void add_linked_calls(Summing *summing, Context *from, const SlotTotals *
 }
 
 static void charge_to_caller(Summing *summing, const Context *context, uint64_t instructions) {
+    const Site *payer = paying_site(context);
+    if (!payer) return;
     uint64_t *charged = tally_function(summing->tally, context->function)->charged;
     for (size_t i = 0; i < summing->used.count; i++)
         charged[summing->used.items[i].slot] += *summing->used.items[i].word;
-    site_totals(summing->tally, NULL, paying_site(context))->self.instructions += instructions;
+    site_totals(summing->tally, NULL, payer)->self.instructions += instructions;
 }
 
 static void sum_context(Summing *summing, Context *context) {
@@ -173,7 +175,7 @@ static void sum_context(Summing *summing, Context *context) {
         if (slot->site) add_linked_calls(summing, context, slot, *it->word);
     }
     summing->thread->contexts[context->index].inclusive = instructions;
-    if (instructions && paying_site(context)) charge_to_caller(summing, context, instructions);
+    if (instructions) charge_to_caller(summing, context, instructions);
 }
 
 static void note_diversion(Tally *tally, const Edge *edge) {
