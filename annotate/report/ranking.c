@@ -82,12 +82,12 @@ static int loop_line(const Report *report, const void *a, const void *b) {
     return place_order(report, loop_row(report, a).line, loop_row(report, b).line);
 }
 
-#define COUNT(names, Row, field)                                                                   \
-    { names, offsetof(Row, field), NULL, NULL }
-#define FIGURE(names, figure)                                                                      \
-    { names, -1, figure, NULL }
-#define TEXT(names, order)                                                                         \
-    { names, -1, NULL, order }
+#define COUNT(called, Row, field)                                                                  \
+    { .names = (called), .count = offsetof(Row, field) }
+#define FIGURE(called, function)                                                                   \
+    { .names = (called), .figure = (function) }
+#define TEXT(called, function)                                                                     \
+    { .names = (called), .order = (function) }
 #define INCLUSIVE "incl inclusive incl. "
 
 /* The first key of each is also called by the event's name, which is its column's title. */
@@ -185,6 +185,11 @@ typedef struct {
     size_t size;
 } Ranking;
 
+static uint64_t count_in(const SortKey *key, const char *row) {
+    return key->costs ? key->costs[*(const Id *)(row + key->count)]
+                      : *(const uint64_t *)(row + key->count);
+}
+
 static int by_key(const void *a, const void *b, void *data) {
     const Ranking *ranking = data;
     const SortKey *key = ranking->key;
@@ -194,8 +199,7 @@ static int by_key(const void *a, const void *b, void *data) {
     int order = key->order ? key->order(ranking->report, left, right)
                 : key->figure
                     ? ORDER(key->figure(ranking->report, right), key->figure(ranking->report, left))
-                    : ORDER(*(const uint64_t *)(right + key->count),
-                            *(const uint64_t *)(left + key->count));
+                    : ORDER(count_in(key, right), count_in(key, left));
     return order ? order : ORDER(first, second);
 }
 

@@ -9,9 +9,10 @@
 typedef struct {
     const char *names; /* each followed by a space; the first is the one to show */
     /* A column has one of these three. */
-    ptrdiff_t count; /* the offset in a row of a 64-bit count, or -1 */
+    ptrdiff_t count; /* the offset in a row of a 64-bit count */
     double (*figure)(const Report *report, const void *row);
     int (*order)(const Report *report, const void *a, const void *b);
+    const Cost *costs; /* if set, `count` is the offset of an Id, and this holds its figure */
 } SortKey;
 
 /* Each list ends with a key that has no names. They are for rows of LineCost, FunctionCost, Loop,

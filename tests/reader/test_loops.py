@@ -19,7 +19,7 @@ class LoopCase(Built):
 class Coroutines(LoopCase):
     @needs("rustc")
     def test_rust(self):
-        for flags in ("-g -C opt-level=1", "-g -O"):
+        for flags in ("-g -C opt-level=1", "-g -O", "-C debuginfo=line-tables-only -O"):
             report = self.build("awaits.rs", f"rustc --edition 2021 {flags} awaits.rs -o app")
             self.assertEqual(self.loops_at(report, "ROWS", below=1), [(5, 100)], flags)
             self.assertEqual(self.loops_at(report, "COLUMNS", below=1), [(100, 10000)], flags)

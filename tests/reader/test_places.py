@@ -181,6 +181,14 @@ class Tables(PlacesCase):
         self.assertEqual(seen, ["sleep 0.3", "sleep 0.4"])
 
 
+class Events(ReaderCase):
+    def test_sort_by_another_events_column(self):
+        self.write("events: Ir Dr\nfl=a.c\nfn=busy\n1 90 1\nfn=idle\n2 9 2\nfn=reader\n3 50 70\n")
+        for view in "--functions", "--lines":
+            text = self.annotate(view, "--events=Dr", "--sort=Dr", "profile")
+            self.assertEqual(re.findall(r"busy|idle|reader", text), ["reader", "idle", "busy"])
+
+
 class Crates(ReaderCase):
     def test_totals_by_crate(self):
         costs = [

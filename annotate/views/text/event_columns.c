@@ -27,6 +27,20 @@ bool event_columns_new(EventColumns *columns, const Report *report, Breakdown by
     return true;
 }
 
+bool event_columns_key(EventColumns *columns, const SortKey *keys, ptrdiff_t id_offset,
+                       const SortKey **key) {
+    const char *typed = columns->report->options->sort;
+    array_each(it, &columns->events) {
+        if (!typed || !event_is_called(it->event, typed)) continue;
+        columns->key = (SortKey){.count = id_offset, .costs = it->costs};
+        *key = &columns->key;
+        return true;
+    }
+    if (chosen_key(columns->report, keys, key)) return true;
+    free_columns(columns);
+    return false;
+}
+
 Table *event_columns_table(EventColumns *columns, const Column *own, size_t count) {
     columns->columns.count = 0;
     array_push(&columns->columns, own[0]);

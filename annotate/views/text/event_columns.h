@@ -4,6 +4,7 @@
 #define FLAMEGRIND_VIEWS_TEXT_EVENT_COLUMNS_H
 
 #include "analyse/breakdown.h"
+#include "report/ranking.h"
 #include "views/text/table.h"
 
 typedef struct {
@@ -18,10 +19,16 @@ typedef struct {
     ARRAY(EventColumn) events;
     bool has_selected;     /* one of them is the report's event, which then needs no other column */
     ARRAY(Column) columns; /* of the latest table */
+    SortKey key;
 } EventColumns;
 
 /* False, with the report's error, where the profile lacks one of the events. */
 bool event_columns_new(EventColumns *columns, const Report *report, Breakdown by);
+
+/* Like chosen_key(), but --sort may name one of the events too. `id_offset` is that of the line or
+ * function in a row. On failure the columns are freed. */
+bool event_columns_key(EventColumns *columns, const SortKey *keys, ptrdiff_t id_offset,
+                       const SortKey **key);
 
 /* A table of the view's columns, with the events' after the first. */
 Table *event_columns_table(EventColumns *columns, const Column *own, size_t count);

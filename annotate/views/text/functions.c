@@ -19,7 +19,8 @@ bool view_functions(const Report *report) {
                               {"function", .cut = CUT_SCOPES, .least = 26},
                               {"defined in", .cut = CUT_SCOPES, .least = 18, .spare = 1}};
     const SortKey *key;
-    if (!chosen_key(report, function_keys, &key)) return false;
+    if (!event_columns_key(&events, function_keys, offsetof(FunctionCost, function), &key))
+        return false;
     FunctionCosts functions = function_costs(report->selection);
     rank_array(report, key, &functions);
     Cost least = report_least(report, 0), rest = 0;

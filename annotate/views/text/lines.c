@@ -10,15 +10,15 @@ enum { USUAL_ROWS = 30 };
 
 bool view_lines(const Report *report) {
     const SortKey *key;
-    if (!chosen_key(report, line_keys, &key)) return false;
     LineCosts lines = line_rows(report);
-    rank_array(report, key, &lines.rows);
     bool own = ranked_by_own(report, &lines);
     EventColumns events;
-    if (!event_columns_new(&events, report, own ? OWN_BY_LINE : SELF_BY_LINE)) {
+    if (!event_columns_new(&events, report, own ? OWN_BY_LINE : SELF_BY_LINE) ||
+        !event_columns_key(&events, line_keys, offsetof(LineCost, line), &key)) {
         array_free(&lines.rows);
         return false;
     }
+    rank_array(report, key, &lines.rows);
     const Column columns[] = {{own ? "own" : "self", .right = true},
                               {report->selection->event->title, .right = true, .spare = 3},
                               {"incl.", .right = true},
