@@ -115,6 +115,7 @@ function boxSearch() {
 function arrangeLanes(thread) {
   const key = JSON.stringify([thread, [...openTracks], state.search, state.axis]);
   if (key === arranged.key) return;
+  showTimelineControls();
   const lanes = tracksOf(thread).flatMap((track, _, all) => shownLanes(track, all.length === 1));
   const isWanted = boxSearch();
   lanes.forEach((lane, index) => {
@@ -206,7 +207,6 @@ function showTimelineControls() {
 function renderTimeline() {
   const { whole, measure, onWall } = currentTracks();
   const { thread } = currentScope();
-  showTimelineControls();
   timeChart.whole = whole;
   timeChart.view = parseExtent(state.window, whole) ?? whole;
   timeChart.range = parseExtent(state.range, whole);
