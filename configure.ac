@@ -36,6 +36,7 @@ FLAMEGRIND_LIBRARY([elf], [elf_begin], [gelf.h], [libelf-dev])
 FLAMEGRIND_LIBRARY([z], [gzopen], [zlib.h], [zlib1g-dev])
 FLAMEGRIND_LIBRARY([iberty], [cplus_demangle], [libiberty/demangle.h], [libiberty-dev])
 FLAMEGRIND_LIBRARY([ncursesw], [alloc_pair], [curses.h], [libncurses-dev])
+FLAMEGRIND_LIBRARY([debuginfod], [debuginfod_begin], [elfutils/debuginfod.h], [libdebuginfod-dev])
 FLAMEGRIND_LIBRARY([microhttpd], [MHD_start_daemon], [microhttpd.h], [libmicrohttpd-dev])
 AS_IF([test -n "$missing_packages"], [AC_MSG_ERROR([libraries are missing. Install them with
   sudo apt-get install$missing_packages

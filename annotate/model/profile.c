@@ -28,8 +28,9 @@ void profile_free(const Profile *finished) {
               profile->objects.at, profile->codes.at, profile->places.at, profile->sites.at,
               profile->blocks.at, profile->pieces.at, profile->stacks.at, profile->folded_calls.at,
               profile->events.at, profile->inputs.at, profile->parts.at, profile->threads.at,
-              profile->notes.at, profile->regions.at, timeline->spans.at, timeline->periods.at,
-              timeline->marks.at, timeline->blocked.at, timeline->readings.at);
+              profile->notes.at, profile->doubts.at, profile->regions.at, timeline->spans.at,
+              timeline->periods.at, timeline->marks.at, timeline->blocked.at,
+              timeline->readings.at);
     map_free_each(&profile->index.files, &profile->index.lines, &profile->index.names,
                   &profile->index.functions, &profile->index.positions, &profile->index.frames,
                   &profile->index.objects, &profile->index.codes, &profile->index.sites,

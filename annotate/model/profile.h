@@ -40,6 +40,7 @@ typedef struct {
     ARRAY(Part) parts;
     ARRAY(Thread) threads;
     ARRAY(Note) notes;
+    ARRAY(Doubt) doubts;
     ARRAY(Region) regions;
     Timeline timeline;
 
@@ -47,7 +48,8 @@ typedef struct {
 
     bool sampled;   /* costs are sampled, and there are no call or loop counts */
     bool estimated; /* stacks are estimated from a foreign file's call graph */
-    uint64_t samples, cut_samples, frequency;
+    uint64_t samples, cut_samples;
+    uint64_t frequency, least_frequency; /* the greatest and least of any part */
 
     StringTable strings;
     Arena arena;

@@ -32,6 +32,19 @@ typedef struct {
     Id part;
 } Note;
 
+typedef enum {
+    DOUBT_NEGATIVE, /* self costs below 0, of `amount` in all, were counted as 0 */
+    DOUBT_SUMMARY,  /* `summary:` says `amount`, but the costs add up to `sum` */
+    DOUBT_UNNAMED,  /* a function's number was used, but given no name */
+} DoubtKind;
+
+/* Something in another tool's file that could not be taken at its word. */
+typedef struct {
+    DoubtKind kind;
+    Id input, event; /* the event is NONE for all */
+    int64_t amount, sum;
+} Doubt;
+
 /* Summed by name over all parts. */
 typedef struct {
     const char *name;

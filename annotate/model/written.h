@@ -9,6 +9,7 @@ typedef struct {
     const char *path;
     const char *sealed_text; /* the file as it was when the profile was sealed, or NULL */
     int64_t built;           /* when the oldest binary made from it was written, or 0 */
+    const char *build_id;    /* of a binary that was made from it, or NULL */
 } File;
 
 /* File 0 and line 0 both stand for "unknown". An unknown file's path is "???". */

@@ -10,6 +10,7 @@ needs() {
     case $1 in
     build) echo gcc:gcc binutils:objdump make:make libc6-dev:stdio.h valgrind:valgrind \
         libdw-dev:elfutils/libdwfl.h libelf-dev:gelf.h zlib1g-dev:zlib.h \
+        libdebuginfod-dev:elfutils/debuginfod.h \
         libiberty-dev:libiberty/demangle.h libmicrohttpd-dev:microhttpd.h \
         libncurses-dev:curses.h ;;
     autotools) echo autoconf:autoreconf automake:automake m4:m4 ;;

@@ -7,6 +7,7 @@
 #include "util/text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 enum { MOST_POSITIONS = 3 };
 
@@ -21,6 +22,7 @@ typedef enum { NEXT_COST, NEXT_CALL, NEXT_JUMP } Next;
 typedef struct {
     const char *what;
     Map by_number;
+    bool keeps_number; /* one that is never named is told from others by it */
     Id (*add)(Profile *profile, const char *text);
 } NameTable;
 
@@ -43,6 +45,11 @@ struct Callgrind {
     Id code, line_file;
     Next next;
     uint64_t calls;
+
+    Cost negative[LIMIT_EVENTS]; /* the self costs that were counted as 0 */
+    int64_t summary[LIMIT_EVENTS];
+    size_t summary_count;
+    bool lacks_names;
 };
 
 static const Named NOT_NAMED = {NONE, NONE, NONE};
@@ -63,7 +70,7 @@ Callgrind *callgrind_new(Profile *profile, Cursor *cursor, const char *guide) {
                     .guide = guide,
                     .objects = {.what = "object", .add = add_named_object},
                     .files = {.what = "file", .add = add_file},
-                    .names = {.what = "function", .add = add_name},
+                    .names = {.what = "function", .keeps_number = true, .add = add_name},
                     .part = {.command = "", .trigger = "", .input = profile->inputs.count - 1},
                     .thread = 1,
                     .position_count = 1,
@@ -92,9 +99,14 @@ static Id take_name(Callgrind *reader, NameTable *table) {
         return id;
     }
     Id id = map_find(&table->by_number, number);
-    if (id == NONE)
-        cursor_fail(cursor, "%s (%llu) was never named; the file is damaged", table->what,
-                    (unsigned long long)number);
+    if (id != NONE) return id;
+    /* Old versions of Callgrind wrote such files. */
+    char *name = table->keeps_number
+                     ? format_string("[unnamed %s %" PRIu64 "]", table->what, number)
+                     : copy_string("???");
+    id = table->add(reader->profile, name);
+    free(name);
+    reader->lacks_names |= table->keeps_number;
     return id;
 }
 
@@ -155,17 +167,21 @@ static void take_positions(Callgrind *reader) {
     }
 }
 
-/* Cachegrind writes `.` for 0. Xdebug writes freed memory as a negative cost, which counts as 0. */
-static Cost take_amount(Cursor *cursor) {
+static Cost capped_sum(Cost sum, Cost amount) {
+    return amount > LIMIT_TOTAL - sum ? LIMIT_TOTAL : sum + amount;
+}
+
+/* Cachegrind writes `.` for 0. A negative cost, such as Xdebug's freed memory or cg_diff's savings,
+ * counts as 0, and its size is added to `negative`. */
+static Cost take_amount(Cursor *cursor, Cost *negative) {
     if (!cursor_more(cursor)) return 0;
     if (*cursor->at == '.' && (!cursor->at[1] || cursor->at[1] == ' ')) {
         cursor_word(cursor, "a cost");
         return 0;
     }
-    bool negative = *cursor->at == '-';
-    cursor->at += negative;
-    Cost amount = take_number(cursor);
-    return negative ? 0 : amount;
+    if (!cursor_take(cursor, "-")) return take_number(cursor);
+    *negative = capped_sum(*negative, take_number(cursor));
+    return 0;
 }
 
 static void check_line_ended(const Cursor *cursor) {
@@ -209,7 +225,7 @@ static Cost *current_costs(Callgrind *reader) {
 static void read_self_costs(Callgrind *reader) {
     Cost *row = current_costs(reader);
     for (size_t i = 0; i < reader->graph.events.count; i++) {
-        Cost amount = take_amount(reader->cursor);
+        Cost amount = take_amount(reader->cursor, &reader->negative[i]);
         part_events_count(&reader->graph.events, reader->cursor, i, amount, 1);
         row[i] += amount;
     }
@@ -237,8 +253,7 @@ static Cost *current_call(Callgrind *reader) {
 static void read_call_costs(Callgrind *reader) {
     Cost *row = current_call(reader);
     for (size_t i = 0; i < reader->graph.events.count; i++) {
-        Cost amount = take_amount(reader->cursor);
-        row[i] = amount > LIMIT_TOTAL - row[i] ? LIMIT_TOTAL : row[i] + amount;
+        row[i] = capped_sum(row[i], take_amount(reader->cursor, &(Cost){0}));
     }
     reader->callee.object = reader->callee.file = NONE;
 }
@@ -308,12 +323,36 @@ static bool read_specification(Callgrind *reader) {
 
 /* Parts and their headers */
 
+static void add_doubt(Callgrind *reader, Doubt doubt) {
+    doubt.input = reader->part.input;
+    array_push(&reader->profile->doubts, doubt);
+}
+
+/* A summary may count the negative costs or not. */
+static void note_doubts(Callgrind *reader) {
+    const PartEvents *events = &reader->graph.events;
+    for (size_t i = 0; i < events->count; i++) {
+        int64_t sum = (int64_t)events->sums[i], negative = (int64_t)reader->negative[i];
+        int64_t stated = reader->summary[i];
+        if (negative)
+            add_doubt(reader, (Doubt){DOUBT_NEGATIVE, .event = events->ids[i], .amount = negative});
+        if (i < reader->summary_count && stated != sum && stated != sum - negative)
+            add_doubt(reader, (Doubt){DOUBT_SUMMARY, .event = events->ids[i], .amount = stated,
+                                      .sum = sum - negative});
+        reader->negative[i] = 0;
+    }
+    if (reader->lacks_names) add_doubt(reader, (Doubt){DOUBT_UNNAMED, .event = NONE});
+    reader->summary_count = 0;
+    reader->lacks_names = false;
+}
+
 static void finish_part(Callgrind *reader) {
     Profile *profile = reader->profile;
     StatedGraph *graph = &reader->graph;
     if (reader->next == NEXT_CALL)
         cursor_fail(reader->cursor, "the file is cut short: a call has no costs; record it again");
     part_events_finish(&graph->events, profile, reader->cursor);
+    note_doubts(reader);
     Id guide = reader->guide ? find_event(profile, reader->guide) : 0;
     graph->guide = 0;
     for (size_t i = 0; i < graph->events.count; i++)
@@ -345,6 +384,18 @@ static void read_events(Callgrind *reader) {
         part_events_add(&reader->graph.events, reader->profile, cursor, name,
                         instructions ? "instructions" : "");
     } while (cursor_more(cursor));
+}
+
+/* Up to the first word that is no whole number. */
+static void read_summary(Callgrind *reader) {
+    const char *at = reader->cursor->at;
+    for (reader->summary_count = 0; reader->summary_count < LIMIT_EVENTS;) {
+        char *end;
+        int64_t amount = strtoll(at, &end, 10);
+        if (end == at || (*end && !isblank((unsigned char)*end))) break;
+        reader->summary[reader->summary_count++] = amount;
+        at = end;
+    }
 }
 
 static void read_position_kinds(Callgrind *reader) {
@@ -388,6 +439,8 @@ static void read_header(Callgrind *reader, const char *key) {
         read_events(reader);
     else if (strcmp(key, "positions") == 0)
         read_position_kinds(reader);
+    else if (strcmp(key, "summary") == 0)
+        read_summary(reader);
     else if (strcmp(key, "creator") == 0)
         read_creator(reader, cursor->at);
     else if (strcmp(key, "desc") == 0)
@@ -423,6 +476,7 @@ void callgrind_read_line(Callgrind *reader) {
 
 void callgrind_forget_header(Callgrind *reader) {
     reader->closing = NULL;
+    reader->summary_count = 0;
     reader->header_begun = false;
     reader->any_part = true;
 }

@@ -2,6 +2,7 @@
 #include "symbolise/binary.h"
 
 #include "os/installation.h"
+#include "symbolise/fetch.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -253,6 +254,19 @@ BinaryFiles binary_find(const Object *object, const Strings *directories) {
     free(search.build_id);
     free(search.link);
     return search.files;
+}
+
+void binary_fetch(BinaryFiles *files, const Object *object) {
+    char *path = files->debug_path ? NULL : fetch_debug_file(object->build_id, object->path);
+    if (!path) return;
+    Search search = {.files = *files, .build_id = copy_string(object->build_id)};
+    try_debug_file(&search, copy_string(path));
+    *files = search.files;
+    if (files->debug_path)
+        files->state = DEBUG_FOUND;
+    else
+        warning("--debuginfod: %s is not the DWARF of %s, and is ignored", path, object->path);
+    free_each(search.build_id, path);
 }
 
 void binary_files_free(BinaryFiles *files) {

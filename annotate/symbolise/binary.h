@@ -18,6 +18,9 @@ typedef struct {
 /* Looks in the binary, by build id and by debug link, in /usr/lib/debug and in `directories`, which
  * may be NULL. An object with neither a build id nor a size matches whatever is at its path. */
 BinaryFiles binary_find(const Object *object, const Strings *directories);
+
+/* Where no DWARF was found, asks the debuginfod servers. */
+void binary_fetch(BinaryFiles *files, const Object *object);
 void binary_files_free(BinaryFiles *files);
 
 typedef struct {

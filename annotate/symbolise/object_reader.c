@@ -32,6 +32,7 @@ void object_reader_open(ObjectReader *reader, Profile *profile, Id id, const Ids
                         const Strings *directories, const SourceSearch *sources) {
     Object *object = &profile->objects.at[id];
     BinaryFiles files = binary_find(object, directories);
+    if (sources->fetch) binary_fetch(&files, object);
     *reader = (ObjectReader){.is_open = true, .info = debug_info_open(&files)};
     reader->outlines = (Outlines){.profile = profile, .search = sources, .built = object->modified};
     if (files.path) object->executable = files.executable;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "symbolise/source_files.h"
 
+#include "symbolise/fetch.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -50,6 +51,7 @@ char *source_file_path(const File *file, const SourceSearch *search) {
     }
     if (!found) found = if_there(copy_string(path));
     if (!found && *path != '/' && ends_with(path, ".go")) found = in_go_module(path);
+    if (!found && search->fetch && file->build_id) found = fetch_source(file->build_id, file->path);
     free(path);
     return found;
 }

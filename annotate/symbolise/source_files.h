@@ -8,6 +8,7 @@
 typedef struct {
     Strings directories; /* --source-dir */
     Strings remaps;      /* --path-map, each OLD=NEW */
+    bool fetch;          /* --debuginfod, which is for debug files too */
 } SourceSearch;
 
 typedef struct {

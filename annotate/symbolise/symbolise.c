@@ -45,15 +45,22 @@ static void place_codes(Profile *profile, Id object, const Ids *codes, ObjectRea
         uses->blocks = group_by(&profile->blocks, code, profile->codes.count);
         uses->sites = group_by(&profile->sites, code, profile->codes.count);
     }
-    array_each(code, codes) name_after_kept_function(profile, reader, *code);
+    array_each(code, codes) {
+        profile->codes.at[*code].sealed = false;
+        name_after_kept_function(profile, reader, *code);
+    }
     reader->placer =
         placer_new(profile, object, reader->info, &reader->outlines, find_offsets, uses);
     place_from_dwarf(reader->placer, codes);
     if (debug_info_lacks_split(reader->info)) profile->objects.at[object].debug = DEBUG_NO_SPLIT;
 }
 
-static bool wants_dwarf(const Code *code) {
-    return code->function == NONE && code->kind == FUNCTION_CODE;
+/* Code that was sealed with a mere symbol may still get its lines. */
+static bool wants_dwarf(const Profile *profile, const Code *code) {
+    if (code->kind != FUNCTION_CODE) return false;
+    return code->function == NONE ||
+           (code->sealed && profile->objects.at[code->object].debug == DEBUG_ABSENT &&
+            !profile->functions.at[code->function].aliases);
 }
 
 /* The program's own binaries stay open, since one may call another's folded functions. */
@@ -66,7 +73,7 @@ static void read_dwarf(Profile *profile, const Strings *directories, const Sourc
     for (Id id = 0; id < profile->objects.count; id++) {
         const Object *object = &profile->objects.at[id];
         codes.count = 0;
-        each_member(code, &by_object, id) if (wants_dwarf(&profile->codes.at[*code]))
+        each_member(code, &by_object, id) if (wants_dwarf(profile, &profile->codes.at[*code]))
             array_push(&codes, *code);
         /* Of generated code, nothing could be checked. */
         if (!codes.count || (!*object->build_id && !object->size)) continue;
@@ -122,12 +129,14 @@ static void cut_into_pieces(Profile *profile, Block *block) {
 
 static void note_what_code_holds(Profile *profile, Code *code) {
     int64_t built = code->object == NONE ? 0 : profile->objects.at[code->object].modified;
+    const char *build_id = code->object == NONE ? "" : profile->objects.at[code->object].build_id;
     for (Id i = 0; i < code->place_count; i++) {
         Id frame = profile->places.at[code->first_place + i].frame;
         code->has_inlines |= profile->frames.at[frame].depth > 0;
         for (; frame != NONE; frame = profile->frames.at[frame].inlined_into) {
             File *file = &profile->files.at[profile->lines.at[profile->frames.at[frame].line].file];
             if (!file->built || built < file->built) file->built = built;
+            if (*build_id) file->build_id = build_id;
         }
     }
 }

@@ -163,20 +163,44 @@ bool function_goes_on(Function *function, Address address) {
     return function_at(address, function, APPROACH_FALL) == function;
 }
 
-/* Some runtimes name their code only as they end. Others put new code in the place of old, and
- * since an address keeps its function, that then stands for both. */
+/* Whether all that ran of a generated function is in the runtime's code that begins at `start`. */
+static bool stays_within(const Function *function, uint64_t start) {
+    int64_t ends[2] = {0, 0};
+    for (size_t i = 0; i < function->slots.count; i++) {
+        const Block *block = function->slots.items[i].block;
+        if (block && block->offset < ends[0]) ends[0] = block->offset;
+        if (block && block->offset > ends[1]) ends[1] = block->offset;
+    }
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        uint64_t other, address = function->address + (uint64_t)ends[i];
+        if (!generated_name(function->object, address, &other) || other != start) return false;
+    }
+    return true;
+}
+
+/* Valid until the next call. */
+static const char *joined(const char *first, const char *second, const char *third) {
+    static LIST(char) text;
+    const char *const parts[] = {first, second, third};
+    text.count = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        for (const char *at = parts[i]; *at; at++) *LIST_ADD(text) = *at;
+    *LIST_ADD(text) = '\0';
+    return text.items;
+}
+
+/* Some runtimes name their code only as they end, when its bounds can no longer be used. Others put
+ * new code in the place of old; since an address keeps its function, that then stands for both. */
 static const char *latest_symbol(const Function *function) {
-    static LIST(char) both;
     uint64_t start;
     const char *latest = generated_name(function->object, function->address, &start);
-    if (!latest || !function->symbol) return latest ? latest : function->symbol;
-    if (text_equal(latest, function->symbol)) return latest;
-    const char *const parts[] = {function->symbol, ", replaced by ", latest};
-    both.count = 0;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        for (const char *at = parts[i]; *at; at++) *LIST_ADD(both) = *at;
-    *LIST_ADD(both) = '\0';
-    return both.items;
+    if (!latest) return function->symbol;
+    if (!function->symbol)
+        return stays_within(function, start) ? latest
+                                             : joined(latest, ", and code it jumps to", "");
+    return text_equal(latest, function->symbol)
+               ? latest
+               : joined(function->symbol, ", replaced by ", latest);
 }
 
 const char *function_symbol(const Function *function) {
