@@ -4,6 +4,7 @@
 #include "analyse/abridge.h"
 #include "analyse/heap_caveats.h"
 #include "util/number.h"
+#include "util/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -84,15 +85,59 @@ static void add_folding(Sentences *caveats, const Selection *selection) {
     free(costs);
 }
 
+static void add_sampling(Sentences *caveats, const Selection *selection) {
+    const Profile *profile = selection->profile;
+    char rates[48] = "";
+    if (profile->least_frequency != profile->frequency)
+        snprintf(rates, sizeof rates, "rates from %" PRIu64 " to ", profile->least_frequency);
+    add_sentence(caveats, "These figures are sampled, from %s samples at %s%" PRIu64 " Hz.",
+                 grouped(selected_samples(selection)).text, rates, profile->frequency);
+}
+
+static const char *sign_of(int64_t amount) {
+    return amount < 0 ? "-" : "";
+}
+
+static Numeral size_of(int64_t amount) {
+    return grouped(amount < 0 ? -(uint64_t)amount : (uint64_t)amount);
+}
+
+/* One sentence for each kind. False if the self costs are not the file's. */
+static bool add_doubts(Sentences *caveats, const Selection *selection) {
+    const Profile *profile = selection->profile;
+    const Doubt *summary = NULL, *unnamed = NULL;
+    uint64_t negative = 0;
+    array_each(doubt, &profile->doubts) {
+        if (doubt->event != NONE && &profile->events.at[doubt->event] != selection->event) continue;
+        if (doubt->kind == DOUBT_NEGATIVE) negative += (uint64_t)doubt->amount;
+        if (doubt->kind == DOUBT_SUMMARY && !summary) summary = doubt;
+        if (doubt->kind == DOUBT_UNNAMED && !unnamed) unnamed = doubt;
+    }
+    int64_t net = (int64_t)(selection->event->total - negative);
+    if (negative)
+        add_sentence(caveats,
+                     "Negative costs, -%s in all, are counted as 0; with them the total is %s%s.",
+                     grouped(negative).text, sign_of(net), size_of(net).text);
+    if (summary)
+        add_sentence(caveats,
+                     "The \"summary:\" line of %s says %s%s, but its costs add up to %s%s; the "
+                     "figures are of those costs.",
+                     base_name(profile->inputs.at[summary->input].path), sign_of(summary->amount),
+                     size_of(summary->amount).text, sign_of(summary->sum),
+                     size_of(summary->sum).text);
+    if (unnamed)
+        add_sentence(caveats, "%s never names some of its functions; they are shown by number.",
+                     base_name(profile->inputs.at[unnamed->input].path));
+    return !negative;
+}
+
 Sentences find_caveats(const Selection *selection) {
     const Profile *profile = selection->profile;
     Sentences caveats = {0};
 
     const Event *event = selection->event;
     Numeral shortened = percentage(selection->shortened, selection->total);
-    if (profile->sampled)
-        add_sentence(&caveats, "These figures are sampled, from %s samples at %" PRIu64 " Hz.",
-                     grouped(selected_samples(selection)).text, profile->frequency);
+    if (profile->sampled) add_sampling(&caveats, selection);
     Cost unseen = selected_unseen(selection);
     if (unseen)
         add_sentence(&caveats,
@@ -105,9 +150,10 @@ Sentences find_caveats(const Selection *selection) {
         add_sentence(&caveats,
                      "Only %zu of the %zu profiles were recorded with %s; the others count as 0.",
                      event->parts, main_event(profile)->parts, event->option);
+    bool exact = add_doubts(&caveats, selection);
     if (profile->estimated)
-        add_sentence(&caveats,
-                     "Stacks and own costs are estimated from a call graph; self costs are exact.");
+        add_sentence(&caveats, "Stacks and own costs are estimated from a call graph%s.",
+                     exact ? "; self costs are exact" : "");
     if (selection->shortened && profile->sampled)
         add_sentence(&caveats, "%s of the cost has stacks that were cut, shown under [cut].",
                      shortened.text);

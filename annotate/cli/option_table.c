@@ -51,6 +51,8 @@ const Option option_table[] = {
      "sources built in OLD are now in NEW", NULL},
     {"debug-dir", "DIR", TAKES_TEXTS, AT(report.debug_directories), BOTH,
      "look for binaries and debug files here too", NULL},
+    {"debuginfod", NULL, TAKES_NOTHING, AT(report.sources.fetch), BOTH,
+     "fetch debug files and sources from DEBUGINFOD_URLS", NULL},
     {"seal", NULL, TAKES_NOTHING, AT(seal), BOTH, "make the profile need no binaries or sources",
      NULL},
     {"no-seal-source", NULL, TAKES_NOTHING, AT(no_seal_source), BOTH,

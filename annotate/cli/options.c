@@ -6,6 +6,7 @@
 #include "cli/option_table.h"
 #include "cli/views.h"
 #include "config.h"
+#include "symbolise/fetch.h"
 #include "util/text.h"
 #include "views/browse/browse.h"
 
@@ -256,6 +257,8 @@ Options options_parse(Command command, int argc, char **argv) {
     choose_view(&parser);
     settle_events(&parser.options);
     check_together(&parser.options);
+    Error error;
+    if (parser.options.report.sources.fetch && !fetch_prepare(&error)) fail("%s", error.text);
     if (parser.options.view->flags & VIEW_INTERACTIVE)
         check_interactive(&parser.options, command == COMMAND_LAUNCHER ? stderr : stdout);
     return parser.options;

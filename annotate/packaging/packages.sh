@@ -20,6 +20,7 @@ needs() {
         lua5.4:lua5.4 sqlite3:sqlite3 bzip2:bzip2 kcachegrind:kcachegrind xvfb:Xvfb xauth:xauth \
         xdotool:xdotool dbus-x11:dbus-launch graphviz:dot chromium:chromium nodejs:node npm:npm \
         llvm:llvm-dwp gfortran:gfortran gnat:gnatmake fp-compiler:fpc xz-utils:xz \
+        firefox-esr:firefox-esr \
         libdevel-nytprof-perl:nytprofhtml lld:ld.lld libzydis-dev:Zydis/Zydis.h \
         tmux:tmux procps:ps 'libomp-dev:/usr/lib/llvm-*/lib/libomp.so' ;;
     linters) echo git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \

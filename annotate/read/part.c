@@ -72,7 +72,11 @@ static void sampled_record(Reader *reader) {
     reader->sampled = reader->profile->sampled = true;
     reader->profile->samples += cursor_number(reader->cursor);
     reader->profile->cut_samples += cursor_number(reader->cursor);
-    reader->profile->frequency = cursor_number(reader->cursor);
+    Profile *profile = reader->profile;
+    uint64_t frequency = cursor_number(reader->cursor);
+    if (!profile->least_frequency || frequency < profile->least_frequency)
+        profile->least_frequency = frequency;
+    if (frequency > profile->frequency) profile->frequency = frequency;
 }
 
 static size_t take_event(Reader *reader) {

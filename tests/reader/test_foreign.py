@@ -69,6 +69,41 @@ class Dialects(ReaderCase):
         self.assertEqual((self.dir / "profile").read_text(), CALLGRIND)
 
 
+class Doubts(ReaderCase):
+    def test_negative_costs_are_reported_for_their_event(self):
+        self.write("events: Time Memory\nfn=grow\n1 5 700\nfn=shrink\n2 6 -2000\n3 1 -1\n")
+        self.assertNotIn("Negative", self.prose("profile"))
+        text = self.prose("--event=Memory", "profile")
+        self.assertIn("-2,001 in all, are counted as 0; with them the total is -1,301.", text)
+        self.assertNotIn("exact", text)
+
+    def test_a_summary_that_differs_is_reported(self):
+        body = "fn=main\n1 1200\n"
+        for text in ("summary: 5000\n" + body, body + "summary: 5000\n"):
+            report = self.prose(self.write("events: Ir\n" + text))
+            self.assertIn("of profile says 5,000, but its costs add up to 1,200", report)
+        parts = "".join(f"part: {n}\nevents: Ir\nsummary: 1200\n{body}" for n in (1, 2))
+        self.assertNotIn("summary:", self.prose(self.write(parts)))
+
+    def test_numbers_that_are_never_named(self):
+        self.write("events: Ir\nob=(4)\nfl=(3)\nfn=(1)\n1 10\nfn=(2)\n1 20\nfn=(1)\n2 1\n")
+        expected = {("[unnamed function 1]",): 11, ("[unnamed function 2]",): 20}
+        self.assertEqual(self.stacks("profile"), expected)
+        self.assertIn("never names some of its functions", self.prose("profile"))
+
+    def test_pythons_built_ins_are_a_library(self):
+        rows = ["events: ns", "fl=app.py", "fn=main", "4 1", "cfl=~", "cfn=len", "calls=1 0", "4 9"]
+        self.write("\n".join(rows + ["fl=~", "fn=len", "0 9"]))
+        self.assertEqual(own_lines(self.report("profile")), {("app.py", 4): 10})
+
+    def test_summed_samples_give_every_rate(self):
+        for rate in (997, 99):
+            records = f"#:event cpu us\n#:sampled 5 0 {rate}\n#:object - 0 0 app\n#:f 1 10 f main\n"
+            contexts = "#:t 1 1\n#:c 1 1 - n 0\n#:x 2 0 0 50\n"
+            self.write(f"#:flamegrind 1\n{records}{contexts}#:end\n", f"at{rate}")
+        self.assertIn("10 samples at rates from 99 to 997 Hz", self.prose("at997", "at99"))
+
+
 class RealFiles(ReaderCase):
     @unittest.skipUnless(CORPUS.is_dir(), "needs the public corpus")
     def test_corpus(self):
