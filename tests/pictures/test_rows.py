@@ -197,6 +197,7 @@ class OneProfile(RowsCase):
             cells = (row["share"]["inclusive"], row["exact"]["inclusive"], count, row["name"])
             lines.append(re.escape(squeezed(*cells, row["place"], row["source"])))
         text = self.text(f"--callers={name}")
+        text = text[next(at for at, line in enumerate(text) if " called by " in line) :]
         self.assert_in_order(lines, text)
         self.assertEqual(len(lines), sum(bool(re.match(r"\S+% [\d,]+ ", it)) for it in text))
         return self.rows_in("#function-parts > :nth-child(2)")
