@@ -22,7 +22,7 @@ needs() {
         llvm:llvm-dwp gfortran:gfortran gnat:gnatmake fp-compiler:fpc xz-utils:xz \
         firefox-esr:firefox-esr \
         libdevel-nytprof-perl:nytprofhtml lld:ld.lld libzydis-dev:Zydis/Zydis.h \
-        tmux:tmux procps:ps 'libomp-dev:/usr/lib/llvm-*/lib/libomp.so' ;;
+        tmux:tmux vim:vim procps:ps 'libomp-dev:/usr/lib/llvm-*/lib/libomp.so' ;;
     linters) echo git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \
         black:black flake8:flake8 mypy:mypy rustfmt:rustfmt golang-go:gofmt nodejs:node npm:npm ;;
     esac
