@@ -42,6 +42,7 @@ static void announce_work(const Report *report) {
 }
 
 static bool has_own_code(const Selection *selection) {
+    if (!memchr(selection->own_files, true, selection->profile->files.count)) return false;
     LineCosts lines = line_costs(selection, LINES_OWN_ONLY);
     array_free(&lines.rows);
     return lines.runtime < selection->total;
