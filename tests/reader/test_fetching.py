@@ -5,6 +5,7 @@ import http.server
 import os
 import pty
 import shutil
+import socket
 import subprocess
 import threading
 import time
@@ -22,7 +23,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         path = unquote(self.path)
         self.server.asked.append(path)
         body = self.server.files.get(path)
-        self.send_response(self.server.failure or (200 if body else 404))
+        self.send_response(200 if body else 404)
         self.send_header("Content-Length", str(len(body or b"")))
         self.end_headers()
         if body:
@@ -44,7 +45,7 @@ class Fetching(ReaderCase):
         self.run_command("objcopy", "--only-keep-debug", "app", "debug")
         self.run_command("objcopy", "--strip-all", "app")
         self.server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
-        self.server.asked, self.server.failure, self.server.delay = [], None, 0
+        self.server.asked, self.server.delay = [], 0
         self.server.files = {
             DEBUG_FILE: (self.dir / "debug").read_bytes(),
             f"/buildid/{BUILD_ID}/source{source}": source.read_bytes(),
@@ -103,7 +104,10 @@ class Fetching(ReaderCase):
         self.assertIn("app has no debug information", done.stdout)
 
     def test_failures_are_named(self):
-        self.server.failure = 503
+        deaf = socket.socket()  # bound, but not listening
+        self.addCleanup(deaf.close)
+        deaf.bind(("127.0.0.1", 0))
+        self.env["DEBUGINFOD_URLS"] = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         done = self.fetch()
         self.assertEqual(done.stderr.count("cannot fetch"), 1)
         self.assertIn("app has no debug information", done.stdout)
