@@ -21,10 +21,10 @@ typedef struct {
 
 /* The tool names code by its shortest symbol, but its DWARF is that of the function that was kept.
  * Call this before the code is placed. */
-void name_after_kept_function(Profile *profile, ObjectReader *reader, Id code);
+void name_after_kept_function(Profile *profile, ObjectReader *reader, Id id);
 
 /* The code's function, and the others that its symbols show. Mere aliases are left out. */
-FoldedSet folded_set_new(Profile *profile, ObjectReader *reader, Id code);
+FoldedSet folded_set_new(Profile *profile, ObjectReader *reader, Id id);
 void folded_set_free(FoldedSet *set);
 
 /* A compiler that folds a local function leaves no trace of it. So a function that a calling line
@@ -32,7 +32,7 @@ void folded_set_free(FoldedSet *set);
 void folded_set_add_vanished(FoldedSet *set, Line call);
 
 /* The member's code, which is made if need be. Its source may be in the file of the `call`. */
-Id folded_set_code(FoldedSet *set, size_t member, Line call);
+Id folded_set_code(FoldedSet *set, size_t index, Line call);
 
 /* Gives each member that has code the names of the others. */
 void folded_set_note_aliases(const FoldedSet *set);

@@ -17,11 +17,11 @@ typedef struct {
 
 /* Finds the object's files, and notes in it what was found. Its `codes` that had no symbol get one
  * where the files have it. */
-void object_reader_open(ObjectReader *reader, Profile *profile, Id object, const Ids *codes,
+void object_reader_open(ObjectReader *reader, Profile *profile, Id id, const Ids *codes,
                         const Strings *directories, const SourceSearch *sources);
 void object_reader_close(ObjectReader *reader);
 
 /* Gives code that DWARF does not cover its symbol for a function, so that a seal keeps that. */
-void settle_on_symbol(Profile *profile, Id code);
+void settle_on_symbol(Profile *profile, Id id);
 
 #endif
