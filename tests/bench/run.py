@@ -5,8 +5,9 @@ Usage: [RUNS=3] [LONG=yes] [TOOLS=flamegrind,cachegrind,callgrind] run.py [NAME.
 
 Each cell is CPU time as a ratio to the native run's, peak memory in MiB, and the file's size in MB.
 Each is the least of its runs. /bin/true shows the cost of starting, and is left out of the mean.
-Other tools: `none`, `vex`, `timeline`, `stopped` (--instr-atstart=no), and `stacks` (Callgrind with
-30 callers and addresses). `sim` and `callgrind-sim` simulate caches and branches; `cycles` too.
+Other tools: `none`, `vex`, `timeline`, `heap`, `stopped` (--instr-atstart=no), and `stacks`
+(Callgrind with 30 callers and addresses). `sim`, `callgrind-sim` and `cycles` simulate caches and
+branches.
 """
 
 import os
@@ -26,6 +27,7 @@ TOOLS = {
     "flamegrind": FLAMEGRIND,
     "vex": f"{FLAMEGRIND} --engine=vex",
     "timeline": f"{FLAMEGRIND} --timeline=yes",
+    "heap": f"{FLAMEGRIND} --heap=yes",
     "stopped": f"{FLAMEGRIND} --instr-atstart=no",
     "cachegrind": "valgrind -q --tool=cachegrind --cache-sim=no --cachegrind-out-file=profile",
     "callgrind": CALLGRIND,
