@@ -29,7 +29,13 @@ IN_BUILD_TREE = VALGRIND_LIB="$(VALGRIND_SUPPORT_DIR)" PYTHONDONTWRITEBYTECODE=1
 
 # make check ONLY="WORD..." runs the tests whose names hold one of the words.
 check-local: all
+if EMULATED
+	$(SHELL) $(srcdir)/tests/arm64/emulate "$(VALGRIND_ROOT)/.."
+	words="$(ONLY)"; PYTHONDONTWRITEBYTECODE=1 python3 $(srcdir)/tests/run.py \
+	  $${words:-$$(grep -v '^#' $(srcdir)/tests/arm64/emulated-tests)}
+else
 	$(IN_BUILD_TREE) python3 $(srcdir)/tests/run.py $(ONLY)
+endif
 
 .PHONY: bench
 bench: all

@@ -9,8 +9,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_CANONICAL_HOST
-AS_CASE([$host], [x86_64-*linux*], [],
-  [AC_MSG_ERROR([Flamegrind runs on x86-64 Linux only, not on $host.])])
+FLAMEGRIND_CPU
 
 AC_CHECK_TOOLS([CC], [gcc cc clang])
 AS_IF([test -z "$CC"], [AC_MSG_ERROR([no C compiler. Install the packages gcc and libc6-dev.])])

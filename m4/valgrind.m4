@@ -13,6 +13,16 @@ Install the package valgrind (Fedora: also valgrind-devel and valgrind-tools-dev
 another with --with-valgrind=DIR, or run ./bootstrap, which needs no root.])])
 ])
 
+# FLAMEGRIND_CPU sets CPU to Valgrind's name for the processor, which is also its folder's.
+AC_DEFUN([FLAMEGRIND_CPU], [
+AS_CASE([$host], [x86_64-*linux*], [CPU=amd64], [aarch64-*linux*], [CPU=arm64],
+  [AC_MSG_ERROR([Flamegrind runs on x86-64 and arm64 Linux only, not on $host.])])
+AC_SUBST([CPU])
+AC_DEFINE_UNQUOTED([VALGRIND_PLATFORM], ["$CPU-linux"], [How the names of Valgrind's files end.])
+AM_CONDITIONAL([AMD64], [test $CPU = amd64])
+AM_CONDITIONAL([EMULATED], [test $host_cpu != $build_cpu])
+])
+
 AC_DEFUN([FLAMEGRIND_VALGRIND], [
 AC_ARG_WITH([valgrind],
   [AS_HELP_STRING([--with-valgrind=DIR],
@@ -32,16 +42,16 @@ AS_CASE([$valgrind_root], [*" "*], [AC_MSG_ERROR([make cannot use "$valgrind_roo
 Give --with-valgrind a symbolic link to it whose path has no space.])])
 
 r=$valgrind_root
-valgrind_libdirs="$r/lib/x86_64-linux-gnu $r/lib64 $r/lib"
-valgrind_archives="$r/lib/x86_64-linux-gnu/valgrind $r/lib64/valgrind $r/lib/valgrind"
+valgrind_libdirs="$r/lib/$host_cpu-linux-gnu $r/lib64 $r/lib"
+valgrind_archives="$r/lib/$host_cpu-linux-gnu/valgrind $r/lib64/valgrind $r/lib/valgrind"
 FLAMEGRIND_FIRST([valgrind_bin], [valgrind], [$r/bin $r/coregrind], [launcher])
 FLAMEGRIND_FIRST([valgrind_include], [pub_tool_tooliface.h], [$r/include/valgrind $r/include],
   [tool headers])
 FLAMEGRIND_FIRST([vex_include], [libvex.h], [$valgrind_include $r/VEX/pub], [tool headers])
-FLAMEGRIND_FIRST([valgrind_lib], [libcoregrind-amd64-linux.a], [$valgrind_archives $r/coregrind],
+FLAMEGRIND_FIRST([valgrind_lib], [libcoregrind-$CPU-linux.a], [$valgrind_archives $r/coregrind],
   [static libraries])
-FLAMEGRIND_FIRST([vex_lib], [libvex-amd64-linux.a], [$valgrind_lib $r/VEX], [static libraries])
-FLAMEGRIND_FIRST([VALGRIND_SUPPORT_DIR], [vgpreload_core-amd64-linux.so],
+FLAMEGRIND_FIRST([vex_lib], [libvex-$CPU-linux.a], [$valgrind_lib $r/VEX], [static libraries])
+FLAMEGRIND_FIRST([VALGRIND_SUPPORT_DIR], [vgpreload_core-$CPU-linux.so],
   [$r/libexec/valgrind $valgrind_archives $r/.in_place], [support files])
 
 # Debian's valgrind is a script that changes the program's environment and allocator.
@@ -49,8 +59,13 @@ VALGRIND=$valgrind_bin/valgrind
 test -f "$VALGRIND.bin" && VALGRIND=$VALGRIND.bin
 
 AC_MSG_CHECKING([for Valgrind])
-valgrind_version=$(VALGRIND_LIB=$VALGRIND_SUPPORT_DIR "$VALGRIND" --command-line-only=yes \
-  --tool=none --version) || AC_MSG_ERROR([$VALGRIND does not run. Install valgrind again.])
+if test $host_cpu != $build_cpu; then
+  FLAMEGRIND_FIRST([valgrind_pc], [pkgconfig/valgrind.pc], [$valgrind_libdirs], [description])
+  valgrind_version=$(sed -n 's/^Version: //p' "$valgrind_pc/pkgconfig/valgrind.pc")
+else
+  valgrind_version=$(VALGRIND_LIB=$VALGRIND_SUPPORT_DIR "$VALGRIND" --command-line-only=yes \
+    --tool=none --version) || AC_MSG_ERROR([$VALGRIND does not run. Install valgrind again.])
+fi
 valgrind_version=${valgrind_version#valgrind-}
 AC_MSG_RESULT([$valgrind_version in $valgrind_root])
 AS_VERSION_COMPARE([$valgrind_version], [3.18],
@@ -68,10 +83,10 @@ done
 VALGRIND_CPPFLAGS="-isystem $valgrind_include"
 test "$vex_include" = "$valgrind_include" ||
   VALGRIND_CPPFLAGS="$VALGRIND_CPPFLAGS -isystem $vex_include"
-VALGRIND_ARCHIVES="$valgrind_lib/libcoregrind-amd64-linux.a $vex_lib/libvex-amd64-linux.a"
+VALGRIND_ARCHIVES="$valgrind_lib/libcoregrind-$CPU-linux.a $vex_lib/libvex-$CPU-linux.a"
 VALGRIND_LIBS="$VALGRIND_ARCHIVES -lgcc"
-test -f "$valgrind_lib/libgcc-sup-amd64-linux.a" &&
-  VALGRIND_LIBS="$VALGRIND_LIBS $valgrind_lib/libgcc-sup-amd64-linux.a"
+test -f "$valgrind_lib/libgcc-sup-$CPU-linux.a" &&
+  VALGRIND_LIBS="$VALGRIND_LIBS $valgrind_lib/libgcc-sup-$CPU-linux.a"
 
 # Link-time optimisation resolves some of the core's calls behind the back of the linker's --wrap.
 # Most such archives hold ordinary code as well, which -fno-lto picks.

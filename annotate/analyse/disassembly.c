@@ -3,9 +3,11 @@
 
 #include "analyse/instructions.h"
 #include "analyse/walk.h"
+#include "config.h"
 #include "os/process.h"
 #include "symbolise/binary.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -80,25 +82,60 @@ static void collect_calls(Collector *collector) {
     array_free(&costs);
 }
 
+typedef struct {
+    const char *platform, *program, *package;
+    unsigned machine, alignment;
+} Disassembler;
+
+/* Plain objdump knows only the code of the CPU that it runs on. */
+static Disassembler disassembler_for(const char *path) {
+    static const Disassembler known[] = {
+        {"amd64-linux", "x86_64-linux-gnu-objdump", "binutils-x86-64-linux-gnu", EM_X86_64, 1},
+        {"arm64-linux", "aarch64-linux-gnu-objdump", "binutils-aarch64-linux-gnu", EM_AARCH64, 4}};
+    Disassembler chosen = {.program = "objdump", .package = "binutils", .alignment = 1};
+    Elf64_Ehdr header;
+    FILE *file = fopen(path, "re");
+    bool is_read = file && fread(&header, sizeof header, 1, file) == 1;
+    if (file) fclose(file);
+    for (size_t i = 0; is_read && i < COUNT_OF(known); i++) {
+        if (known[i].machine != header.e_machine) continue;
+        if (strcmp(known[i].platform, VALGRIND_PLATFORM) != 0) return known[i];
+        chosen.alignment = known[i].alignment;
+    }
+    return chosen;
+}
+
+/* For arm64, objdump puts a tab after the mnemonic, and a remark after some operands. */
+static const char *keep_instruction(Arena *arena, char *text) {
+    char *operands = strchr(text, '\t');
+    if (!operands) return arena_copy(arena, text, strlen(text));
+    *operands++ = '\0';
+    char *end = strstr(operands, "// ");
+    if (!end) end = strchr(operands, '\0');
+    while (end > operands && (end[-1] == ' ' || end[-1] == '\t')) end--;
+    return arena_format(arena, "%-6s %.*s", text, (int)(end - operands), operands);
+}
+
 static bool read_objdump(Listing *listing, const char *path, uint64_t from, uint64_t to,
                          Error *error) {
+    Disassembler tool = disassembler_for(path);
     char start[64], stop[64];
-    snprintf(start, sizeof start, "--start-address=0x%" PRIx64, from);
+    snprintf(start, sizeof start, "--start-address=0x%" PRIx64, from - from % tool.alignment);
     snprintf(stop, sizeof stop, "--stop-address=0x%" PRIx64, to);
-    const char *words[] = {"objdump", "-d", "-C", "--no-show-raw-insn", start, stop,
-                           "--",      path, NULL};
+    const char *words[] = {tool.program, "-d", "-C", "--no-show-raw-insn", start, stop,
+                           "--",         path, NULL};
     int status;
     char *output = process_output((Program){.words = words}, &status), *rest = NULL, *text;
     if (!output)
-        return refuse(error, "--disasm needs objdump (%s); install the binutils package",
-                      strerror(errno));
+        return refuse(error, "--disasm needs %s (%s); install the %s package", tool.program,
+                      strerror(errno), tool.package);
     size_t first = listing->lines.count;
     for (char *row = strtok_r(output, "\n", &rest); row; row = strtok_r(NULL, "\n", &rest)) {
         uint64_t address = strtoull(row, &text, 16);
         if (text == row || text[0] != ':' || text[1] != '\t' || address > to - LONGEST_INSTRUCTION)
             continue;
         MachineLine line = {.address = address,
-                            .text = arena_copy(&listing->arena, text + 2, strlen(text + 2)),
+                            .text = keep_instruction(&listing->arena, text + 2),
                             .frame = NONE,
                             .after_gap = first && listing->lines.count == first};
         array_push(&listing->lines, line);

@@ -231,6 +231,21 @@ static char *different_caches(const Comparison *comparison) {
                          before);
 }
 
+/* Profiles with no such note are older than the port to arm64, or another tool's. */
+static const char *architecture_of(const Profile *profile) {
+    array_each(note,
+               &profile->notes) if (strcmp(note->kind, "architecture") == 0) return note->text;
+    return profile->inputs.at[0].foreign ? NULL : "amd64";
+}
+
+static char *different_architectures(const Comparison *comparison) {
+    const char *before = architecture_of(comparison->side[BEFORE]->profile),
+               *after = architecture_of(comparison->side[AFTER]->profile);
+    if (!before || !after || strcmp(before, after) == 0) return NULL;
+    return format_string("the base ran on %.20s and the new run on %.20s. Keep a base for each.",
+                         before, after);
+}
+
 /* Summed with profiles that lack it, an event covers only part of the work. */
 static char *partly_recorded(const Report *report, Side side) {
     const Event *event = report->selection->event;
@@ -248,6 +263,7 @@ char *why_incomparable(const Comparison *comparison) {
     }
     bool both_record = processes[BEFORE].count && processes[AFTER].count;
     char *reason = both_record ? different_endings(processes) : NULL;
+    if (!reason) reason = different_architectures(comparison);
     if (!reason) reason = different_caches(comparison);
     for (Side side = SIDES; !reason && side-- > BEFORE;) {
         const Report *report = comparison->side[side];

@@ -14,7 +14,7 @@
 #include "util/map.h"
 #include "util/text.h"
 
-#define TOOL_FILE "flamegrind-amd64-linux"
+#define TOOL_FILE "flamegrind-" VALGRIND_PLATFORM
 #define PRELOAD_SEPARATORS " :"
 #define REBUILD                                                                                    \
     "Flamegrind must be rebuilt: run ./bootstrap install, or ./configure && make install, in "     \
@@ -106,7 +106,7 @@ static const char *checked_launcher(const char *libdir) {
     static char launcher[PATH_MAX];
     char preload[PATH_MAX];
     if (!libdir || !valgrind_file(launcher, "valgrind") ||
-        !valgrind_file(preload, "vgpreload_core-amd64-linux.so"))
+        !valgrind_file(preload, "vgpreload_core-" VALGRIND_PLATFORM ".so"))
         return NULL;
     // The launcher has no version of its own. This is that of the files beside the tool.
     const char *command[] = {launcher, "--command-line-only=yes", "--tool=none", "--version", NULL};

@@ -4,6 +4,8 @@
 # The caller provides say, die and $packages, the private directory.
 # shellcheck disable=SC2154
 
+multiarch=$(uname -m)-linux-gnu
+
 # Each need is PACKAGE:SIGN. The sign of its presence is a header, a path or a command. Presence is
 # probed, not asked of dpkg, since programs also come from rustup, conda and the like.
 needs() {
@@ -14,6 +16,8 @@ needs() {
         libiberty-dev:libiberty/demangle.h libmicrohttpd-dev:microhttpd.h \
         libncurses-dev:curses.h ;;
     autotools) echo autoconf:autoreconf automake:automake m4:m4 ;;
+    cross) echo make:make qemu-user:qemu-aarch64 gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc \
+        g++-aarch64-linux-gnu:aarch64-linux-gnu-g++ clang:clang ;;
     tests) echo python3:python3 ;;
     heavy) echo g++:g++ clang:clang 'libclang-rt-dev:/usr/lib/llvm-*/lib/clang/*/lib/linux' \
         rustc:rustc cargo:cargo golang-go:go musl-tools:musl-gcc cmake:cmake git:git gdb:gdb \
@@ -72,13 +76,13 @@ install_as_root() {
 use_private_packages() {
     usr=$packages/usr
     export PATH="$usr/bin:$PATH"
-    export LD_LIBRARY_PATH="$usr/lib/x86_64-linux-gnu${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-    export LIBRARY_PATH="$usr/lib/x86_64-linux-gnu${LIBRARY_PATH:+:$LIBRARY_PATH}"
-    headers=$usr/include:$usr/include/x86_64-linux-gnu
+    export LD_LIBRARY_PATH="$usr/lib/$multiarch${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+    export LIBRARY_PATH="$usr/lib/$multiarch${LIBRARY_PATH:+:$LIBRARY_PATH}"
+    headers=$usr/include:$usr/include/$multiarch
     export C_INCLUDE_PATH="$headers${C_INCLUDE_PATH:+:$C_INCLUDE_PATH}"
     export CPLUS_INCLUDE_PATH="$headers${CPLUS_INCLUDE_PATH:+:$CPLUS_INCLUDE_PATH}"
     export FLAMEGRIND_PACKAGES="$packages"
-    for modules in "$usr"/share/perl/*.*.* "$usr"/lib/x86_64-linux-gnu/perl/*.*.*; do
+    for modules in "$usr"/share/perl/*.*.* "$usr/lib/$multiarch"/perl/*.*.*; do
         [ ! -d "$modules" ] || export PERL5LIB="$modules${PERL5LIB:+:$PERL5LIB}"
     done
 }
@@ -111,8 +115,8 @@ END
 relocate_paths() {
     for path in /usr/bin/m4 /usr/bin/autom4te /usr/bin/autoconf /usr/bin/autoheader \
         /usr/share/autoconf /usr/share/automake /usr/share/aclocal \
-        /usr/lib/x86_64-linux-gnu/libc_nonshared.a /usr/lib/x86_64-linux-gnu/libm- \
-        /usr/lib/x86_64-linux-gnu/libmvec.a; do
+        "/usr/lib/$multiarch/libc_nonshared.a" "/usr/lib/$multiarch/libm-" \
+        "/usr/lib/$multiarch/libmvec.a"; do
         exists "$1$path"* || exists "$packages$path"* || continue
         grep -rlIZsF "$path" "$1/usr/bin" "$1"/usr/share/auto* "$1"/usr/lib/*/lib[cm].* |
             xargs -0r sed -i --follow-symlinks -E "s,(^|[^[:alnum:]])$path,\1$packages$path,g"
@@ -160,10 +164,10 @@ unpack() {
 # may no longer have.
 fetch_libc_symbols() (
     cd "$packages/new" && rm -f ./*.deb &&
-        apt-get -c "$1" -qq download "libc6-dbg=$(dpkg-query -W libc6:amd64 | cut -f 2)" &&
+        apt-get -c "$1" -qq download "libc6-dbg=$(dpkg-query -W "libc6:$(dpkg --print-architecture)" | cut -f 2)" &&
         dpkg -x ./*.deb symbols || exit
-    for library in libc.so.6 libm.so.6 ld-linux-x86-64.so.2; do
-        file=$(LC_ALL=C readelf -n "/lib/x86_64-linux-gnu/$library" |
+    for library in "/lib/$multiarch"/lib[cm].so.6 "/lib/$multiarch"/ld-linux-*.so.?; do
+        file=$(LC_ALL=C readelf -n "$library" |
             sed -En 's,.*Build ID: (..)(.*),.build-id/\1/\2.debug,p')
         install -D -m 644 "symbols/usr/lib/debug/$file" "$packages/debug/$file" || exit
     done

@@ -12,6 +12,13 @@ static Id source_frame(const Selection *selection, Id frame) {
     return frame;
 }
 
+static bool is_jump(const char *text) {
+    static const char *const mnemonics[] = {"j", "b ", "b.", "cbz", "cbnz", "tbz", "tbnz"};
+    for (size_t i = 0; i < COUNT_OF(mnemonics); i++)
+        if (starts_with(text, mnemonics[i])) return true;
+    return false;
+}
+
 /* objdump names the function at every jump, and with all its template arguments. */
 char *instruction_text(const Report *report, const MachineLine *instruction) {
     const char *text = instruction->text, *label = strchr(text, '<');
@@ -19,7 +26,7 @@ char *instruction_text(const Report *report, const MachineLine *instruction) {
     char *name = format_string("%.*s", (int)strlen(label + 1) - ends_with(label, ">"), label + 1),
          *result;
     char *offset = strrchr(name, '+');
-    if (offset && starts_with(offset, "+0x") && *text == 'j') {
+    if (offset && starts_with(offset, "+0x") && is_jump(text)) {
         result = format_string("%.*s", (int)(label - text - 1), text);
     } else {
         char *bare = bare_name(name);

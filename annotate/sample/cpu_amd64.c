@@ -58,6 +58,10 @@ void cpu_restart_interrupted_call(pid_t tid, const Registers *registers) {
                (long)-RESTART_UNLESS_HANDLED);
 }
 
+uint64_t cpu_plain_address(uint64_t word) {
+    return word;
+}
+
 // The length of an indirect call, from its ModRM and SIB bytes.
 static int indirect_call_length(unsigned modrm, unsigned sib) {
     unsigned mode = modrm >> 6, base = modrm & 7;

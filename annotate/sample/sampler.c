@@ -209,7 +209,7 @@ static bool sample_thread(Sampler *sampler, Task *task) {
     if (schedule.turns) task->schedule = schedule;
     task->settled = false;
 
-    Registers registers = {.known = 1U << CPU_SP | 1U << CPU_PC};
+    Registers registers = {.known = 1ULL << CPU_SP | 1ULL << CPU_PC};
     task->state =
         read_thread_state(&task->syscall, &registers.value[CPU_SP], &registers.value[CPU_PC]);
     if (task->state == THREAD_BLOCKED && !task->process->maps_due)

@@ -13,7 +13,7 @@ Snapshot snapshot_take(pid_t tid, const Registers *registers, const Maps *maps) 
     const Mapping *stack = maps_find(maps, sp);
     if (stack && stack->end < end) end = stack->end;
     // In an epilogue, unwind tables still look for popped registers below the stack pointer.
-    if (stack && sp - stack->start >= CPU_RED_ZONE) start -= CPU_RED_ZONE;
+    if (stack && sp >= stack->start + CPU_RED_ZONE) start -= CPU_RED_ZONE;
 
     Snapshot snapshot = {tid, *registers, start, .bytes = reallocate(NULL, end - start, 1)};
     snapshot.size = read_memory(tid, start, snapshot.bytes, end - start);

@@ -39,6 +39,7 @@ static bool read_word(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *word, void *da
     (void)dwfl;
     Unwinder *unwinder = data;
     if (!snapshot_word(unwinder->snapshot, address, word)) return false;
+    *word = cpu_plain_address(*word);
     unwinder->reads[unwinder->read_count++ % RECENT_READS] = (Read){address, *word};
     return true;
 }
@@ -48,6 +49,7 @@ static bool set_registers(Dwfl_Thread *thread, void *data) {
     for (int i = 0; i < CPU_REGISTER_COUNT; i++)
         if (registers->known >> i & 1)
             dwfl_thread_state_registers(thread, i, 1, &registers->value[i]);
+    dwfl_thread_state_register_pc(thread, registers->value[CPU_PC]);
     return true;
 }
 
@@ -158,28 +160,46 @@ static void walk(Unwinder *unwinder, const Registers *registers) {
         trace->whole = caller_rule(unwinder, array_last(&trace->frames).address) == CALLER_ABSENT;
 }
 
-static bool holds_return_address(Unwinder *unwinder, uint64_t slot, uint64_t *address) {
-    if (!snapshot_word(unwinder->snapshot, slot, address)) return false;
-    const Mapping *mapping = maps_find(&unwinder->space->maps, *address);
+static bool is_return_address(Unwinder *unwinder, uint64_t address) {
+    const Mapping *mapping = maps_find(&unwinder->space->maps, address);
     unsigned char code[CPU_LONGEST_CALL];
     return mapping && mapping->executable &&
-           read_memory(unwinder->snapshot->tid, *address - sizeof code, code, sizeof code) ==
+           read_memory(unwinder->snapshot->tid, address - sizeof code, code, sizeof code) ==
                sizeof code &&
            cpu_ends_with_call(code);
+}
+
+static bool holds_return_address(Unwinder *unwinder, uint64_t slot, uint64_t *address) {
+    if (!snapshot_word(unwinder->snapshot, slot, address)) return false;
+    *address = cpu_plain_address(*address);
+    return is_return_address(unwinder, *address);
+}
+
+// Does to the registers what a return would, if `routine` has no frame. A link register that leads
+// into the routine itself is left over from a call that it made.
+static bool undo_call(Unwinder *unwinder, Id routine, Registers *registers) {
+    uint64_t caller = registers->value[CPU_LINK];
+    if (!CPU_LINK) {
+        if (!holds_return_address(unwinder, registers->value[CPU_SP], &caller)) return false;
+        registers->value[CPU_SP] += WORD;
+    } else if (!is_return_address(unwinder, caller) ||
+               space_position(unwinder->space, caller - 1).routine == routine) {
+        return false;
+    }
+    registers->value[CPU_PC] = caller - 1;
+    return true;
 }
 
 // Stubs and system-call wrappers may have no unwind tables, and no frame either. libdw would follow
 // the frame pointer there, and skip the caller.
 static Registers leave_frameless_leaf(Unwinder *unwinder) {
     Registers registers = unwinder->snapshot->registers;
-    uint64_t pc = registers.value[CPU_PC], caller;
+    uint64_t pc = registers.value[CPU_PC];
     if (caller_rule(unwinder, pc) != CALLER_UNDESCRIBED) return registers;
     Position position = space_position(unwinder->space, pc);
     if (position.routine == NONE) return registers;
-    if (!holds_return_address(unwinder, registers.value[CPU_SP], &caller)) return registers;
+    if (!undo_call(unwinder, position.routine, &registers)) return registers;
     array_push(&unwinder->trace.frames, (Activation){position, pc, true, false});
-    registers.value[CPU_PC] = caller - 1;
-    registers.value[CPU_SP] += WORD;
     return registers;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/format.h"
 #include "config.h"
+#include "cpu/cpu.h"
 #include "util/text.h"
 
 #include <inttypes.h>
@@ -37,6 +38,7 @@ static void write_run(FILE *out, const Recording *recording, const RunFacts *run
     for (int event = 0; event < EVENT_COUNT; event++)
         fprintf(out, "#:samples %d %" PRIu64 " %" PRIu64 "\n", event, samples[event], cut[event]);
     fprintf(out, "#:time %" PRIu64 " %" PRIu64 "\n", run->wall_us, cpu_us);
+    fputs("#:note architecture " CPU_NAME "\n", out);
     if (recording->queued_ns)
         fprintf(out, "#:note queued %" PRIu64 "\n", recording->queued_ns / 1000);
     array_each(track, &recording->tracks) {

@@ -21,9 +21,15 @@ static inline bool cpu_call_is_left(Address entry_sp, Address sp) {
     return entry_sp < sp;
 }
 
-/* Whether a later call shows that an earlier one will never return. */
-static inline bool cpu_call_is_replaced(Address entry_sp, Address later_entry_sp) {
-    return CPU_CALL_PUSHES && entry_sp == later_entry_sp;
+/* Whether `sp` fits both the callee and, after the call, its caller. Where a call pushes nothing,
+ * only the code that runs can tell them apart. */
+static inline bool cpu_call_is_in_doubt(Address entry_sp, Address sp) {
+    return !CPU_CALL_PUSHES && entry_sp == sp;
+}
+
+/* Whether a callee saves its return address in its own frame, below entry_sp, if at all. */
+static inline bool cpu_callee_saves_return(void) {
+    return !CPU_CALL_PUSHES;
 }
 
 typedef struct StackMemory {
@@ -36,8 +42,10 @@ StackMemory cpu_peek_calls(Address inner_sp, Address outer_sp);
 /* Whether that memory bears out one of those calls. */
 bool cpu_shows_call(StackMemory memory, Address entry_sp, Address return_address);
 
-static inline bool cpu_stack_shows_call(Address entry_sp, Address return_address) {
-    return cpu_shows_call(cpu_peek_calls(entry_sp, entry_sp), entry_sp, return_address);
-}
+/* Whether the program's memory bears out a call that an unwinder reports. */
+bool cpu_call_is_credible(Address entry_sp, Address return_address);
+/* Whether a signal handler that moved the stack pointer made it look as if the interrupted code had
+ * called. */
+bool cpu_handler_made_call(Address sp_before, Address sp, Address return_address);
 
 #endif

@@ -9,8 +9,9 @@ enum { SMALLEST_HOLE = 64 };
 
 static void add_stubs(RangeList *ranges, const ElfFile *elf, const Elf64_Shdr *section) {
     Cursor code = elf_contents(elf, section);
-    uint32_t size = cpu_plt_entry_size(code);
+    uint32_t size;
     for (uint64_t at = 0; at < cursor_left(code); at += size) {
+        size = cpu_plt_entry_size(code, at);
         bool is_header = at == 0 && cpu_is_plt_header(code);
         *LIST_ADD(*ranges) = (Range){.start = section->sh_addr + at,
                                      .size = size,
@@ -29,12 +30,15 @@ static bool is_code_symbol(const ElfFile *elf, const Elf64_Sym *symbol) {
 void ranges_add_symbol(RangeList *ranges, const ElfFile *elf, const Elf64_Sym *symbol,
                        const char *name) {
     if (!is_code_symbol(elf, symbol)) return;
+    SymbolRole role = cpu_symbol_role(name);
+    if (role == SYMBOL_MAPPING) return;
+    RangeKind sized = role == SYMBOL_STUB ? RANGE_PLT : RANGE_SYMBOL;
     bool is_label = symbol->st_info == ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE);
     RangeKind unsized = is_label ? RANGE_LABEL : RANGE_START;
     *LIST_ADD(*ranges) = (Range){.start = symbol->st_value,
                                  .name = name,
                                  .size = (uint32_t)symbol->st_size,
-                                 .kind = symbol->st_size ? RANGE_SYMBOL : unsized};
+                                 .kind = symbol->st_size ? sized : unsized};
 }
 
 static void add_symbols(RangeList *ranges, const ElfFile *elf, const char *table_name) {
@@ -147,7 +151,7 @@ size_t range_whole_name_length(const Range *range) {
 }
 
 bool range_is_stub(const Range *range, Cursor code) {
-    return (range && range->kind <= RANGE_PLT_HEADER) || cpu_is_retpoline_thunk(code);
+    return (range && range->kind <= RANGE_PLT_HEADER) || cpu_is_thunk(code);
 }
 
 const char *function_name_in(const char *path, uint64_t address, const char *symbol) {

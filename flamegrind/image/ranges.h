@@ -9,7 +9,7 @@
 
 /* In order of authority, where two start at the same address. */
 typedef enum RangeKind {
-    RANGE_PLT,
+    RANGE_PLT,        /* or another stub, which its name gives away */
     RANGE_PLT_HEADER, /* leads to the lazy resolver */
     RANGE_SYMBOL,
     RANGE_UNWIND,
@@ -42,7 +42,7 @@ Range *ranges_before(const RangeList *ranges, uint64_t address);
 /* The length of `f` in a name such as `f.cold`, or 0. */
 size_t range_whole_name_length(const Range *range);
 
-/* Whether it is a PLT entry or a retpoline thunk. `range` may be NULL. */
+/* Whether it is a PLT entry, a thunk or an outlined function. `range` may be NULL. */
 bool range_is_stub(const Range *range, Cursor code);
 
 /* A function's name in a profile: its symbol with no version, or for NULL `OBJECT+0xADDRESS`. It

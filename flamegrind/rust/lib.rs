@@ -23,7 +23,11 @@ enum Request {
     Dump,
 }
 
-#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
+#[cfg(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    target_pointer_width = "64",
+    not(miri)
+))]
 #[inline(always)]
 fn ask(request: Request, text: Option<&str>) -> u64 {
     let (address, length) = match text {
@@ -34,6 +38,7 @@ fn ask(request: Request, text: Option<&str>) -> u64 {
     let mut answer = 0u64;
     // SAFETY: the rotations add up to none and the swap changes nothing. Valgrind takes them for a
     // request, reads `words` and the text, and sets only rdx.
+    #[cfg(target_arch = "x86_64")]
     unsafe {
         core::arch::asm!(
             "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
@@ -42,10 +47,25 @@ fn ask(request: Request, text: Option<&str>) -> u64 {
             options(nostack),
         );
     }
+    // SAFETY: the same, with x3 for the answer.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        core::arch::asm!(
+            "ror x12, x12, #3", "ror x12, x12, #13", "ror x12, x12, #51", "ror x12, x12, #61",
+            "orr x10, x10, x10",
+            in("x4") &words,
+            inout("x3") answer,
+            options(nostack),
+        );
+    }
     answer
 }
 
-#[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64", not(miri))))]
+#[cfg(not(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    target_pointer_width = "64",
+    not(miri)
+)))]
 fn ask(_: Request, _: Option<&str>) -> u64 {
     0
 }

@@ -70,7 +70,7 @@ static void after_waitid(const vki_siginfo_t *info) {
 }
 
 void children_notice_result(UInt number, const UWord *arguments, UWord result) {
-    bool forks = number == __NR_fork || number == __NR_vfork ||
+    bool forks = number == SYSCALL_FORK || number == SYSCALL_VFORK ||
                  (number == __NR_clone && !(arguments[0] & VKI_CLONE_THREAD) &&
                   (!(arguments[0] & VKI_CLONE_VM) || arguments[0] & VKI_CLONE_VFORK));
     if (forks && result) *LIST_ADD(unreaped) = (Int)result;

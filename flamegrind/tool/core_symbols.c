@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "core/internals.h"
+#include "cpu/guest.h"
 #include "image/elf.h"
 
 static bool is_put_off;
@@ -94,5 +95,5 @@ Bool __wrap_vgPlain_am_notify_munmap(Addr start, SizeT size) {
 }
 
 void core_symbols_put_off(void) {
-    is_put_off = VG_(clo_verbosity) <= 1 && !VG_(clo_sim_hints);
+    is_put_off = VG_(clo_verbosity) <= 1 && VG_(clo_sim_hints) == GUEST_SIM_HINTS;
 }

@@ -5,6 +5,7 @@
 #include "config.h"
 #include "core/clock.h"
 #include "core/text.h"
+#include "cpu/cpu.h"
 #include "sim/machine.h"
 #include "tool/children.h"
 #include "tool/destination.h"
@@ -114,6 +115,7 @@ static Part prepare_part(const char *reason, const char *ending) {
     heap_catch_up();
     regions_catch_up();
     timeline_catch_up();
+    dump_note("architecture", CPU_NAME);
     dump_note("engine", engine_names[running_engine]);
     if (simulation.has_caches) dump_note("caches", simulation_geometry());
     if (context_budget_was_reached) {

@@ -4,6 +4,7 @@
 #define FLAMEGRIND_KERNEL_H
 
 #include "core/internals.h"
+#include "cpu/guest.h"
 
 /* Not all of Valgrind's versions name these. */
 enum { SYSCALL_CLOSE_RANGE = 436, SYSCALL_FACCESSAT2 = 439, SYSCALL_LANDLOCK_RESTRICT_SELF = 446 };

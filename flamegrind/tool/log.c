@@ -20,7 +20,7 @@ void log_start(void) {
 }
 
 static bool may_change_standard_error(UInt number, const UWord *arguments) {
-    if (number == __NR_dup2 || number == __NR_dup3) return (Int)arguments[1] == STANDARD_ERROR;
+    if (number == SYSCALL_DUP2 || number == __NR_dup3) return (Int)arguments[1] == STANDARD_ERROR;
     return (number == __NR_close && (Int)arguments[0] == STANDARD_ERROR) ||
            number == SYSCALL_CLOSE_RANGE;
 }

@@ -2,6 +2,7 @@
 #include "tool/options.h"
 
 #include "base/text.h"
+#include "cpu/cpu.h"
 #include "sim/machine.h"
 #include "tool/refusals.h"
 #include "tool/run.h"
@@ -18,7 +19,7 @@ Options options = {
     .out_file_option = "--flamegrind-out-file",
     .counts_at_start = true,
     .dialect = {true, true, true, true, true},
-    .engine = ENGINE_NATIVE,
+    .engine = CPU_HAS_NATIVE_ENGINE ? ENGINE_NATIVE : ENGINE_VEX,
     .code_cache_size = 256 * MEBIBYTE,
 };
 

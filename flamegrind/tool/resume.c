@@ -15,7 +15,7 @@
 enum { ARGUMENTS = 6, MILLION = 1000000 };
 
 /* Linux's numbers, which not every Valgrind's headers have. */
-enum { CALL_IO_PGETEVENTS = 333, CALL_IO_URING_ENTER = 426, CALL_EPOLL_PWAIT2 = 441 };
+enum { CALL_IO_URING_ENTER = 426, CALL_EPOLL_PWAIT2 = 441 };
 enum { SOCKET_LEVEL = 1, RECEIVE_TIMEOUT = 20, SEND_TIMEOUT = 21, IN_PROGRESS = 115 };
 enum { READABLE = 1, WRITABLE = 4, MESSAGE_PEEK = 2, MESSAGE_WHOLE = 0x100 };
 
@@ -29,17 +29,28 @@ typedef struct Rule {
 } Rule;
 
 static const Rule rules[] = {
-    {__NR_epoll_wait, MILLISECONDS, 3}, {__NR_epoll_pwait, MILLISECONDS, 3},
-    {CALL_EPOLL_PWAIT2, TIMESPEC, 3},   {__NR_rt_sigtimedwait, TIMESPEC, 2},
-    {__NR_semop, UNTIMED, 0},           {__NR_semtimedop, TIMESPEC, 3},
-    {__NR_io_getevents, TIMESPEC, 4},   {CALL_IO_PGETEVENTS, TIMESPEC, 4},
-    {CALL_IO_URING_ENTER, UNTIMED, 0},  {__NR_accept, SOCKET_IN, 0},
-    {__NR_accept4, SOCKET_IN, 0},       {__NR_read, SOCKET_IN, 0},
-    {__NR_readv, SOCKET_IN, 0},         {__NR_recvfrom, SOCKET_IN, 0},
-    {__NR_recvmsg, SOCKET_IN, 0},       {__NR_recvmmsg, SOCKET_IN, 0},
-    {__NR_connect, SOCKET_OUT, 0},      {__NR_write, SOCKET_OUT, 0},
-    {__NR_writev, SOCKET_OUT, 0},       {__NR_sendto, SOCKET_OUT, 0},
-    {__NR_sendmsg, SOCKET_OUT, 0},      {__NR_sendmmsg, SOCKET_OUT, 0},
+    {SYSCALL_EPOLL_WAIT, MILLISECONDS, 3},
+    {__NR_epoll_pwait, MILLISECONDS, 3},
+    {CALL_EPOLL_PWAIT2, TIMESPEC, 3},
+    {__NR_rt_sigtimedwait, TIMESPEC, 2},
+    {__NR_semop, UNTIMED, 0},
+    {__NR_semtimedop, TIMESPEC, 3},
+    {__NR_io_getevents, TIMESPEC, 4},
+    {SYSCALL_IO_PGETEVENTS, TIMESPEC, 4},
+    {CALL_IO_URING_ENTER, UNTIMED, 0},
+    {__NR_accept, SOCKET_IN, 0},
+    {__NR_accept4, SOCKET_IN, 0},
+    {__NR_read, SOCKET_IN, 0},
+    {__NR_readv, SOCKET_IN, 0},
+    {__NR_recvfrom, SOCKET_IN, 0},
+    {__NR_recvmsg, SOCKET_IN, 0},
+    {__NR_recvmmsg, SOCKET_IN, 0},
+    {__NR_connect, SOCKET_OUT, 0},
+    {__NR_write, SOCKET_OUT, 0},
+    {__NR_writev, SOCKET_OUT, 0},
+    {__NR_sendto, SOCKET_OUT, 0},
+    {__NR_sendmsg, SOCKET_OUT, 0},
+    {__NR_sendmmsg, SOCKET_OUT, 0},
     {__NR_sendfile, SOCKET_OUT, 0},
 };
 
@@ -77,9 +88,16 @@ static void set_arguments(const Call *call, const UWord arguments[ARGUMENTS]) {
     for (Int i = 0; i < ARGUMENTS; i++) *guest_syscall_argument(call->guest, i) = arguments[i];
 }
 
+/* All but one whose register now holds the result. */
+static void restore_arguments(const Call *call) {
+    UWord result = *guest_syscall_result(call->guest);
+    set_arguments(call, call->arguments);
+    *guest_syscall_result(call->guest) = result;
+}
+
 static Word attempt(Call *call, Word number, const UWord arguments[ARGUMENTS]) {
     set_arguments(call, arguments);
-    *guest_syscall_result(call->guest) = (UWord)call->number; /* as the core left it */
+    *guest_syscall_number(call->guest) = (UWord)call->number; /* as the core left it */
     call->seen = channel->seen_by_valgrind;
     __real_vgModuleLocal_do_syscall_for_client_WRK(number, call->guest, call->mask,
                                                    call->mask_after, call->mask_size);
@@ -192,7 +210,7 @@ static void carry_on(const Call *started, const Rule *rule) {
     Call *call = &carried[VG_(lwpid_to_vgtid)(kernel_thread)];
     *call = *started;
     call->kernel_thread = kernel_thread;
-    for (Int i = 0; i < ARGUMENTS; i++)
+    for (Int i = 1; i < ARGUMENTS; i++)
         call->arguments[i] = *guest_syscall_argument(call->guest, i);
     Word result = (Word)*guest_syscall_result(call->guest);
     while (result == -VKI_EINTR && was_disturbed(call)) result = repeat(call, rule);
@@ -212,10 +230,12 @@ UWord __wrap_vgModuleLocal_do_syscall_for_client_WRK(Word number, Guest *guest, 
                                                      void *mask_after, Word mask_size) {
     Int seen = channel ? channel->seen_by_valgrind : 0;
     uint64_t began = host_ticks();
+    UWord first = *guest_syscall_argument(guest, 0); /* the result may take its place */
     UWord error =
         __real_vgModuleLocal_do_syscall_for_client_WRK(number, guest, mask, mask_after, mask_size);
     if (error || !channel || channel->written_by_vgdb == seen) return error;
-    Call call = {number, guest, mask, mask_after, mask_size, seen, .began = began};
+    Call call = {number,    guest, mask,           mask_after,
+                 mask_size, seen,  .began = began, .arguments = {first}};
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (rules[i].number == number) carry_on(&call, &rules[i]);
     return 0;
@@ -234,7 +254,7 @@ void __wrap_vgPlain_fixup_guest_state_after_syscall_interrupted(ThreadId tid, Ad
     Call *call = carried ? &carried[tid] : NULL;
     if (call && (!call->kernel_thread || call->kernel_thread != VG_(gettid)())) call = NULL;
     Addr next = VG_(get_IP)(tid);
-    if (call) set_arguments(call, call->arguments);
+    if (call) restore_arguments(call);
     __real_vgPlain_fixup_guest_state_after_syscall_interrupted(tid, ip, result, restart, context);
     if (!call) return;
     UWord *returned = guest_syscall_result(call->guest);

@@ -35,7 +35,7 @@ int store_check(const char *path) {
     SysRes found = VG_(stat)(path, &status);
     if (!sr_isError(found))
         return VKI_S_ISDIR(status.mode) ? VKI_EISDIR
-                                        : (int)-KERNEL(__NR_access, (RegWord)path, MAY_WRITE);
+                                        : (int)-KERNEL(SYSCALL_ACCESS((RegWord)path, MAY_WRITE));
     if (sr_Err(found) != VKI_ENOENT) return (int)sr_Err(found);
 
     char *temporary = temporary_beside(path);
@@ -71,7 +71,7 @@ static long write_file(const char *path, uint64_t kept, Fill *fill, void *data) 
         size = write_at(fd, kept, fill, data);
     } else {
         size = write_at(fd, 0, fill, data);
-        long renamed = size < 0 ? size : KERNEL(__NR_rename, (RegWord)temporary, (RegWord)path);
+        long renamed = size < 0 ? size : KERNEL(SYSCALL_RENAME((RegWord)temporary, (RegWord)path));
         if (renamed < 0) VG_(unlink)(temporary);
         if (renamed < 0) size = renamed;
     }
@@ -115,7 +115,7 @@ static long add_record(const Order *order, Fill *fill, void *data) {
 }
 
 long store(const Order *order, Fill *fill, void *data) {
-    if (order->errand == ERRAND_LOOK) return KERNEL(__NR_access, (RegWord)order->path, 0);
+    if (order->errand == ERRAND_LOOK) return KERNEL(SYSCALL_ACCESS((RegWord)order->path, 0));
     if (order->errand == ERRAND_WRITE) return write_file(order->path, order->kept, fill, data);
     if (!this_run.spool) return -VKI_EBADF;
     long size = lock_spool(VKI_F_SETLKW, LOCK_FOR_WRITING, SPOOL_TURN);

@@ -47,8 +47,8 @@ void syscall_catch_up(ThreadId tid, uint64_t now) {
  * its own, such as reading debug information. */
 static bool is_work_of_core(UInt number, const UWord *arguments) {
     enum { MAP_READS_NOW = 0x2000 | 0x8000 };
-    static const UShort numbers[] = {__NR_brk,    __NR_clone,       __NR_fork,   __NR_vfork,
-                                     __NR_execve, __NR_execveat,    __NR_mremap, __NR_mprotect,
+    static const UShort numbers[] = {__NR_brk,    __NR_clone,       SYSCALL_FORK, SYSCALL_VFORK,
+                                     __NR_execve, __NR_execveat,    __NR_mremap,  __NR_mprotect,
                                      __NR_munmap, __NR_rt_sigreturn};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (number == numbers[i]) return true;

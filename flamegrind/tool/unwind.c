@@ -9,7 +9,7 @@ enum { FIRST_DEPTH = 256, DEEPEST = 1 << 20 };
 
 /* The unwinder guesses where it has no table, so a frame counts only if memory bears it out. */
 static bool is_real(Address callee_ip, Address sp, Address return_address) {
-    return VG_(has_CF_info)(callee_ip) && cpu_stack_shows_call(sp, return_address) &&
+    return VG_(has_CF_info)(callee_ip) && cpu_call_is_credible(sp, return_address) &&
            VG_(am_is_valid_for_client)(return_address - 1, 1, VKI_PROT_EXEC);
 }
 

@@ -55,8 +55,7 @@ Cursor code_at(Address address) {
 static Function *discover(Object *object, uint64_t address, const Range *range) {
     const char *symbol = range ? range_symbol(range) : NULL;
     Function *function = function_new(object, address, range ? range->size : 0, symbol);
-    function->is_stub = (range && range->kind <= RANGE_PLT_HEADER) ||
-                        cpu_is_retpoline_thunk(code_at(address + object->bias));
+    function->is_stub = range_is_stub(range, code_at(address + object->bias));
     function->passes_through =
         function->is_stub || (symbol && text_starts(symbol, "_dl_runtime_resolve"));
     if (function_observer) function_observer(function);

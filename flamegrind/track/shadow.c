@@ -203,9 +203,17 @@ void shadow_call(Thread *thread, Site *site, Place to, Address return_address, b
     notice_entry(thread, before);
 }
 
+/* Where the stack pointer cannot tell, a jump into the midst of the caller ends the call. */
+static bool jump_leaves_frame(const Thread *thread, Place to) {
+    const Frame *top = thread->registers.top;
+    if (!cpu_call_is_in_doubt(top->sp, to.sp)) return cpu_call_is_left(top->sp, to.sp);
+    return !to.is_entry && to.function == top->caller->function &&
+           (to.function != thread->registers.context->function ||
+            to.ip == frame_return_address(top));
+}
+
 void shadow_jump(Thread *thread, Site *site, Place to, bool computed) {
-    if (computed &&
-        (thread->stack->is_unsettled || cpu_call_is_left(thread->registers.top->sp, to.sp)))
+    if (computed && (thread->stack->is_unsettled || jump_leaves_frame(thread, to)))
         land(thread, to, BY_JUMP);
     else
         jump(thread, site, to, computed);
@@ -223,7 +231,8 @@ void shadow_load_sp(Thread *thread, Address before, Address after) {
     Stack *stack = thread->stack;
     if (stack->is_unsettled) return;
     Frame *top = thread->registers.top;
-    bool is_same_frame = after + PUSH_SLACK >= before && after <= top->sp;
+    bool is_same_frame =
+        after + PUSH_SLACK >= before && after <= top->sp && !cpu_call_is_in_doubt(top->sp, after);
     if (is_same_frame) return;
     stack->is_unsettled = true;
     stack->sp = before;
@@ -269,8 +278,7 @@ void shadow_signal_return(Thread *thread, Place to) {
     bool is_in_place = stack && to.function == thread->registers.context->function;
     if (is_in_place && (stack->is_unsettled || to.sp == stack->sp)) return;
 
-    if (stack && !stack->is_unsettled && to.sp < stack->sp &&
-        cpu_stack_shows_call(to.sp, stack->ip)) {
+    if (stack && !stack->is_unsettled && cpu_handler_made_call(stack->sp, to.sp, stack->ip)) {
         /* The handler made it look as if the interrupted code had called: Go preempts so. */
         push(thread, enter(thread, NULL, to, HOW_CALL, true), to.sp, stack->ip);
         return;

@@ -136,11 +136,13 @@ Stack *stack_new(Tree *tree, Address base) {
 }
 
 Frame *stack_make_room(Stack *stack, Frame *top) {
-    /* Code may drop a return address without returning. A later call at the same place shows it. */
+    /* Code may drop a return address without returning. Later calls at the same place show it. */
     size_t count = 1;
     for (const Frame *frame = stack->frames + 1; frame <= top; frame++) {
         Frame kept = *frame;
-        for (; count > 1 && cpu_call_is_replaced(stack->frames[count - 1].sp, kept.sp); count--)
+        for (; count > CPU_CALLS_AT_ONE_SP &&
+               stack->frames[count - CPU_CALLS_AT_ONE_SP].sp == kept.sp;
+             count--)
             kept.return_address |= stack->frames[count - 1].return_address & FRAME_WATCHED;
         stack->frames[count++] = kept;
     }
@@ -158,7 +160,8 @@ bool stack_is_intact(const Stack *stack, const Frame *top, Address shift) {
     const Frame *last =
         top - stack->frames > FRAMES_CHECKED ? top - FRAMES_CHECKED : stack->frames + 1;
     if (last > top) return true;
-    StackMemory memory = cpu_peek_calls(top->sp + shift, last->sp + shift);
+    const Frame *inner = cpu_callee_saves_return() && top < stack->top ? top + 1 : top;
+    StackMemory memory = cpu_peek_calls(inner->sp + shift, last->sp + shift);
     if (!memory.bytes.at) return false;
     for (const Frame *frame = top; frame >= last; frame--) {
         Address expected = frame_return_address(frame);

@@ -121,9 +121,8 @@ static IRExpr *split_span(IRSB *out, const Transfer *jump, IRExpr *leaves, IRExp
     IRExpr *top = ir_get(out, REGISTER(TOP)), *is_long = span_is_long(out, top);
     missed = ir_either(out, missed, leaves ? ir_compare(out, Iop_And1, leaves, is_long) : is_long);
     IRExpr *drops = ir_not(out, missed);
-    addStmtToIRSB(out, IRStmt_StoreG(Iend_LE, ir_add(out, top, FRAME_CLOCK),
-                                     ir_add(out, ir_get(out, REGISTER(CLOCK)), SPAN_JOINS),
-                                     leaves ? ir_compare(out, Iop_And1, leaves, drops) : drops));
+    ir_store_if(out, leaves ? ir_compare(out, Iop_And1, leaves, drops) : drops, top, FRAME_CLOCK,
+                ir_add(out, ir_get(out, REGISTER(CLOCK)), SPAN_JOINS));
     return missed;
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "vex/instrument.h"
 
+#include "core/internals.h"
 #include "engine/faults.h"
 #include "sim/machine.h"
 #include "tool/counting.h"
@@ -107,6 +108,7 @@ void instrument_start(void) {
      */
     VG_(clo_vex_control).guest_chase = False;
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
+    VG_(clo_sim_hints) |= GUEST_SIM_HINTS;
 }
 
 IRSB *instrument(VgCallbackClosure *closure, IRSB *in) {

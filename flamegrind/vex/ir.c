@@ -64,6 +64,15 @@ void ir_store(IRSB *out, IRExpr *base, size_t offset, IRExpr *value) {
     addStmtToIRSB(out, IRStmt_Store(Iend_LE, ir_add(out, base, (int64_t)offset), value));
 }
 
+void ir_store_if(IRSB *out, IRExpr *guard, IRExpr *base, size_t offset, IRExpr *value) {
+    if (GUEST_HAS_GUARDED_STORE)
+        addStmtToIRSB(out,
+                      IRStmt_StoreG(Iend_LE, ir_add(out, base, (int64_t)offset), value, guard));
+    else
+        ir_store(out, base, offset,
+                 ir_assign(out, Ity_I64, IRExpr_ITE(guard, value, ir_load(out, base, offset))));
+}
+
 void ir_increment(IRSB *out, IRExpr *base, size_t offset) {
     ir_store(out, base, offset, ir_add(out, ir_load(out, base, offset), 1));
 }

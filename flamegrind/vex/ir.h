@@ -20,6 +20,7 @@ IRExpr *ir_get(IRSB *out, Int offset);
 void ir_put(IRSB *out, Int offset, IRExpr *value);
 IRExpr *ir_load(IRSB *out, IRExpr *base, size_t offset);
 void ir_store(IRSB *out, IRExpr *base, size_t offset, IRExpr *value);
+void ir_store_if(IRSB *out, IRExpr *guard, IRExpr *base, size_t offset, IRExpr *value);
 void ir_increment(IRSB *out, IRExpr *base, size_t offset);
 
 /* Give it HELPER(function). The helper may change the tool's registers. A NULL guard means always.

@@ -89,11 +89,13 @@ static Flow find_flow(const IRSB *superblock, Survey *survey) {
     const Run *run = &survey->run;
     IRJumpKind kind = superblock->jumpkind;
     if (kind == Ijk_Ret) return FLOW_RETURN;
+    Address last = run->steps[run->count - 1].address;
+    Cursor code = translated_code(last, run->end - last);
+    if (kind == Ijk_Call && cpu_is_false_call(code)) kind = Ijk_Boring;
     if (kind == Ijk_Call || kind == Ijk_NoRedir) return FLOW_CALL;
     if (!run->target) return FLOW_JUMP;
     if (kind == Ijk_NoDecode) return FLOW_FAULT;
-    Address last = run->steps[run->count - 1].address;
-    if (cpu_repeats(translated_code(last, run->end - last))) return FLOW_REPEAT;
+    if (cpu_repeats(code)) return FLOW_REPEAT;
     if (find_branch(superblock, survey)) return FLOW_BRANCH;
     if (run->target != run->end) return FLOW_JUMP;
     return kind == Ijk_Boring ? FLOW_ON : FLOW_SYSTEM;

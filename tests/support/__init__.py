@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import json
 import os
+import platform
 import re
 import resource
 import shutil
@@ -21,7 +22,12 @@ BUILD = Path(os.environ.get("FLAMEGRIND_BUILD", ".")).resolve()
 CORPUS = SOURCE.parent / "shared" / "corpus"
 MEMORY_CAP = 8 << 30
 
-os.environ["PATH"] = f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}"
+# A build for another CPU has scripts there that start its programs under QEMU, and its compilers.
+IS_EMULATED = (BUILD / "emulated").is_dir()
+COMMANDS = BUILD / ("emulated/bin" if IS_EMULATED else "bin")
+CPU = "arm64" if IS_EMULATED or platform.machine() == "aarch64" else "amd64"
+
+os.environ["PATH"] = f"{COMMANDS}{os.pathsep}{os.environ['PATH']}"
 
 
 def cap_memory():
@@ -53,6 +59,16 @@ def needs(*programs):
     """Skip a test or class, visibly, unless these programs are on PATH."""
     missing = [program for program in programs if not shutil.which(program)]
     return unittest.skipIf(missing, "needs " + ", ".join(missing))
+
+
+def only_on(cpu):
+    """Skip a test or class, visibly, on other CPUs."""
+    return unittest.skipIf(cpu != CPU, f"is for {cpu}")
+
+
+def directly(program):
+    """The command that runs a compiled program without Valgrind."""
+    return ("emulated", program) if IS_EMULATED else (program,)
 
 
 def valgrind_environment():

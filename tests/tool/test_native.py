@@ -1,13 +1,13 @@
 """The tool's logic outside Valgrind, under AddressSanitizer and UBSan."""
 
-from support import SOURCE
+from support import CPU, SOURCE
 from support.marks import slow
 
 from .harness import HERE, ToolCase
 
 TOOL = SOURCE / "flamegrind"
 SANITIZE = ("-std=c11", "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-WITHOUT_VALGRIND = ("base", "cpu/amd64", "image", "track", "engine", "write")
+WITHOUT_VALGRIND = ("base", f"cpu/{CPU}", "image", "track", "engine", "write")
 NO_LEAK_CHECK = {"ASAN_OPTIONS": "detect_leaks=0"}
 
 

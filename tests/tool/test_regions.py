@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from support import SOURCE, needs
+from support import CPU, SOURCE, directly, needs
 
 from .harness import CASES, ToolCase, valgrind_flags
 from .records import Body, Profile
@@ -58,14 +58,15 @@ class Regions(ToolCase):
 
     def test_macros_do_nothing_outside_the_tool(self):
         self.build("regions.c", "-pthread", "-Wall", "-Wextra", "-Werror")
-        self.assertEqual(self.run_command("./app").stdout, "0 0\n")
+        self.assertEqual(self.run_command(*directly("./app")).stdout, "0 0\n")
         self.assertEqual(self.valgrind("./app", tool="none").stdout, "0 0\n")
         (self.dir / "old.c").write_text(
             '#include <valgrind/flamegrind.h>\nint main(void) { FLAMEGRIND_MARK("a"); return 0; }\n'
         )
-        for flags in (["-std=c89", "-pedantic"], ["-masm=intel"], ["-DNVALGRIND"]):
+        dialect = "-masm=intel" if CPU == "amd64" else "-mgeneral-regs-only"
+        for flags in (["-std=c89", "-pedantic"], [dialect], ["-DNVALGRIND"]):
             self.build(self.dir / "old.c", "-Wall", "-Wextra", "-Werror", *flags)
-            self.run_command("./app")
+            self.run_command(*directly("./app"))
 
     @needs("g++")
     def test_from_cpp_with_exceptions(self):

@@ -15,3 +15,11 @@ bool cpu_shows_call(StackMemory memory, Address entry_sp, Address return_address
     __builtin_memcpy(&found, word.at, sizeof found);
     return found == return_address;
 }
+
+bool cpu_call_is_credible(Address entry_sp, Address return_address) {
+    return cpu_shows_call(cpu_peek_calls(entry_sp, entry_sp), entry_sp, return_address);
+}
+
+bool cpu_handler_made_call(Address sp_before, Address sp, Address return_address) {
+    return sp < sp_before && cpu_call_is_credible(sp, return_address);
+}

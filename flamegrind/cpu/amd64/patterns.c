@@ -50,7 +50,8 @@ static bool is_endbr(Cursor code) {
     return has_bytes(code, 0xfa1e0ff3, 4);
 }
 
-uint32_t cpu_plt_entry_size(Cursor section) {
+uint32_t cpu_plt_entry_size(Cursor section, uint64_t at) {
+    (void)at;
     /* The short form is a jump through the GOT and two bytes of padding. */
     bool is_short = has_bytes(section, 0x25ff, 2) && has_bytes(cursor_from(section, 6), 0x9066, 2);
     return is_short ? 8 : 16;
@@ -70,6 +71,11 @@ bool cpu_looks_like_call(Cursor code, uint64_t address, uint64_t *target) {
     int32_t distance = (int32_t)cursor_number(&code, 4);
     *target = address + CALL_LENGTH + (uint64_t)distance;
     return distance != 0;
+}
+
+bool cpu_is_false_call(Cursor code) {
+    (void)code;
+    return false;
 }
 
 bool cpu_loads_stack_pointer(Cursor code) {
@@ -111,11 +117,16 @@ Retpoline cpu_retpoline_label(Cursor code) {
     return replaces ? RETPOLINE_JUMP : RETPOLINE_NONE;
 }
 
-bool cpu_is_retpoline_thunk(Cursor code) {
+bool cpu_is_thunk(Cursor code) {
     uint64_t label;
     if (is_endbr(code)) cursor_take(&code, 4);
     return cpu_looks_like_call(code, 0, &label) && label < CPU_LONGEST_PATTERN &&
            cpu_retpoline_label(cursor_from(code, label));
+}
+
+SymbolRole cpu_symbol_role(const char *name) {
+    (void)name;
+    return SYMBOL_PLAIN;
 }
 
 uint64_t cpu_ticks(void) {

@@ -43,7 +43,8 @@ enum {
 static __inline__ __attribute__((always_inline, artificial, unused)) unsigned long
 flamegrind_request(unsigned long number, const char *text) {
     unsigned long answer = 0;
-#if defined(__x86_64__) && !defined(__ILP32__) && !defined(NVALGRIND) && !defined(NFLAMEGRIND)
+#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(__ILP32__) && !defined(NVALGRIND) && \
+    !defined(NFLAMEGRIND)
     struct {
         unsigned long number;
         const char *text;
@@ -52,12 +53,22 @@ flamegrind_request(unsigned long number, const char *text) {
     words.number = number;
     words.text = text;
     /* Valgrind's marker for a request: four rotations that add up to none, then an idle swap. */
+#ifdef __x86_64__
     __asm__ __volatile__("{rolq $3, %%rdi|rol rdi, 3}\n\t{rolq $13, %%rdi|rol rdi, 13}\n\t"
                          "{rolq $61, %%rdi|rol rdi, 61}\n\t{rolq $51, %%rdi|rol rdi, 51}\n\t"
                          "{xchgq %%rbx, %%rbx|xchg rbx, rbx}"
                          : "+d"(answer)
                          : "a"(&words)
                          : "cc", "memory");
+#else
+    __asm__ __volatile__("mov x4, %1\n\tmov x3, #0\n\t"
+                         "ror x12, x12, #3\n\tror x12, x12, #13\n\t"
+                         "ror x12, x12, #51\n\tror x12, x12, #61\n\t"
+                         "orr x10, x10, x10\n\tmov %0, x3"
+                         : "=r"(answer)
+                         : "r"(&words)
+                         : "x3", "x4", "cc", "memory");
+#endif
 #else
     (void)number;
     (void)text;

@@ -3,6 +3,22 @@
 #include "work.h"
 #include <stdlib.h>
 void transfer(void **from, void *to);
+#ifdef __aarch64__
+enum { SAVED = 12, ENTRY = 11 };
+__asm__(".text\n.type transfer,@function\ntransfer:\n"
+        "stp x19,x20,[sp,#-96]!; stp x21,x22,[sp,#16]; stp x23,x24,[sp,#32]\n"
+        "stp x25,x26,[sp,#48]; stp x27,x28,[sp,#64]; stp x29,x30,[sp,#80]\n"
+        "mov x2,sp; str x2,[x0]; mov sp,x1\n"
+        "ldp x29,x30,[sp,#80]; ldp x27,x28,[sp,#64]; ldp x25,x26,[sp,#48]\n"
+        "ldp x23,x24,[sp,#32]; ldp x21,x22,[sp,#16]; ldp x19,x20,[sp],#96\n"
+#ifdef BY_JUMP
+        "br x30\n"
+#else
+        "ret\n"
+#endif
+        ".size transfer,.-transfer\n");
+#else
+enum { SAVED = 8, ENTRY = 6 };
 __asm__(".text\n.type transfer,@function\ntransfer:\n"
         "push %rbx; push %rbp; push %r12; push %r13; push %r14; push %r15\n"
         "mov %rsp,(%rdi); mov %rsi,%rsp\n"
@@ -13,6 +29,7 @@ __asm__(".text\n.type transfer,@function\ntransfer:\n"
         "ret\n"
 #endif
         ".size transfer,.-transfer\n");
+#endif
 enum { WORDS = 1024 };
 static void *home, *first, *second;
 KEEP static void yield(void **from, void *to) {
@@ -33,8 +50,8 @@ KEEP static void consume(void) {
     }
 }
 static void *prepare(void **stack, void (*entry)(void)) {
-    stack[WORDS - 2] = (void *)entry;
-    return stack + WORDS - 8;
+    stack[WORDS - SAVED + ENTRY] = (void *)entry;
+    return stack + WORDS - SAVED;
 }
 KEEP static void afterwards(void) {
     work(2 * UNIT);
