@@ -58,12 +58,25 @@ static bool is_same_name(const char *typed, const char *name) {
     return strcmp(typed, name) == 0;
 }
 
+/* A narrow column drops a name's first components, and then cuts it at a `…`. */
+static bool is_printed_as(const char *typed, const char *name) {
+    const char *cut = strstr(typed, "…");
+    for (const char *tail = name; tail; tail = next_component(tail)) {
+        size_t kept = cut ? (size_t)(cut - typed) : 0;
+        if (cut ? strncmp(tail, typed, kept) == 0 && ends_with(tail + kept, cut + strlen("…"))
+                : strcmp(tail, typed) == 0)
+            return true;
+        if (!strstr(tail, "::")) break;
+    }
+    return false;
+}
+
 static void match_printed_names(const Selection *selection, const char *typed, bool *found) {
     const Profile *profile = selection->profile;
     Names *names = names_new(selection, false);
     for (Id id = 0; id < profile->functions.count; id++) {
         const Function *function = &profile->functions.at[id];
-        if (!can_be_named(function) || strcmp(short_name(names, id), typed) != 0) continue;
+        if (!can_be_named(function) || !is_printed_as(typed, short_name(names, id))) continue;
         found[id] = true;
         for (Id part = 0; part < profile->functions.count; part++)
             found[part] |=

@@ -75,12 +75,26 @@ static uint32_t add_lines(Target *target, const Profile *profile, const bool *fi
     return nearest;
 }
 
+/* Reports give a function's place as its head, where an inlined one has no code. */
+static bool add_declared(Target *target, const Profile *profile, const bool *files,
+                         uint32_t number) {
+    bool any = false;
+    array_each(frame, &profile->frames) {
+        Line head = profile->lines.at[profile->functions.at[frame->function].line];
+        if (number && files[head.file] && head.number == number)
+            any = target->functions[frame->function] = true;
+    }
+    return any;
+}
+
 bool target_add(Target *target, const Selection *selection, const char *option, const char *typed,
                 Error *error) {
     uint32_t first, last;
     bool *files = place_files(selection, typed, &first, &last);
     if (files) {
         uint32_t nearest = add_lines(target, selection->profile, files, first, last);
+        if (nearest && first == last && add_declared(target, selection->profile, files, first))
+            nearest = 0;
         free(files);
         if (nearest == UINT32_MAX) return refuse(error, "%s: no code ran at %s", option, typed);
         return !nearest || refuse(error, "%s: no code ran at %s; the nearest line with some is %u",

@@ -262,12 +262,41 @@ static void find_lines(Placer *placer) {
     }
 }
 
+static bool lies_between(Line line, Line first, Line last) {
+    return line.file == first.file && line.file == last.file && first.number &&
+           first.number <= line.number && line.number <= last.number;
+}
+
+/* LLVM may stretch the first inlined call back over the prologue, though the prologue's line is the
+ * machine function's: it lies between that function's head and the call. */
+static void reclaim_prologue(Placer *placer, Id function) {
+    if (!placer->offsets.count || placer->offsets.at[0] || !placer->innermost.at[0]) return;
+    const Profile *profile = placer->profile;
+    Line head = profile->lines.at[profile->functions.at[function].line],
+         opening = profile->lines.at[placer->lines.at[0]], call = {0};
+    if (!lies_between(opening, head, opening)) return;
+    for (Id id = placer->innermost.at[0]; id; id = placer->scopes.at[id].parent) {
+        Scope *scope = &placer->scopes.at[id];
+        Dwarf_Die declaration = entry_declaration(&scope->entry);
+        Id defined =
+            line_of(placer, debug_info_definition(placer->info, &scope->entry, &declaration));
+        /* A closure, or the function itself, may own the line. */
+        if (defined == UNKNOWN_LINE || lies_between(profile->lines.at[defined], head, opening))
+            return;
+        call = profile->lines.at[scope->call_line];
+    }
+    if (!lies_between(opening, head, call)) return;
+    for (size_t i = 0; i < placer->lines.count && placer->lines.at[i] == placer->lines.at[0]; i++)
+        placer->innermost.at[i] = 0;
+}
+
 static void place_code(Placer *placer, Id id) {
     Profile *profile = placer->profile;
     Code *code = &profile->codes.at[id];
     placer->address = code->address;
     find_scopes(placer, code->function);
     find_lines(placer);
+    reclaim_prologue(placer, code->function);
     code->first_place = profile->places.count;
     code->place_count = 0;
     for (size_t i = 0; i < placer->offsets.count; i++) {

@@ -255,3 +255,19 @@ class Loops(Built):
         )
         self.run_command("gcc", "-O2", "-g", "loops.c", "-o", "app")
         self.assertIn("has been rebuilt", self.refusal("--disasm=search", "profile"))
+
+
+@needs("rustc")
+class Prologue(Built):
+    def test_an_inlined_call_does_not_take_the_prologue(self):
+        report = self.build("prologue.rs", "rustc -O -g prologue.rs -o app")
+        head = marked_line(self.source, "Result<u16, u16> {")
+        (row,) = (r for r in report["lines"] if r["mine"] and r["line"] == head)
+        self.assertEqual(row["function"], "prologue::Table::step")
+        widening = self.report("--focus=usize::from", "profile")
+        self.assertEqual(widening["total"], 1000)  # one movzwl a call
+
+        # What --functions prints of the inlined `at`, whose first line has no code.
+        whole = self.report("--focus=Table::at", "profile")["total"]
+        for typed in f"prologue.rs:{self.line('FIRST')[1] - 1}", "prologue::Ta…::at", "Table::a…":
+            self.assertEqual(self.report(f"--focus={typed}", "profile")["total"], whole)
