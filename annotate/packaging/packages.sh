@@ -26,7 +26,8 @@ needs() {
         llvm:llvm-dwp gfortran:gfortran gnat:gnatmake fp-compiler:fpc xz-utils:xz \
         firefox-esr:firefox-esr \
         libdevel-nytprof-perl:nytprofhtml lld:ld.lld libzydis-dev:Zydis/Zydis.h \
-        tmux:tmux vim:vim procps:ps 'libomp-dev:/usr/lib/llvm-*/lib/libomp.so' ;;
+        libjemalloc-dev:jemalloc/jemalloc.h libmimalloc-dev:mimalloc.h \
+        'librust-criterion-dev:/usr/share/cargo/registry/criterion-0*' tmux:tmux vim:vim procps:ps 'libomp-dev:/usr/lib/llvm-*/lib/libomp.so' ;;
     linters) echo git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \
         black:black flake8:flake8 mypy:mypy rustfmt:rustfmt golang-go:gofmt nodejs:node npm:npm ;;
     esac

@@ -57,7 +57,7 @@ class Noise(Case):
         return float(found[1])
 
     def test_spinning(self):
-        for steps, mark in ("poll 0", "polls"), ("yield 2000", "yields"), ("pause 9000", "pauses"):
+        for steps, mark in ("poll 0", "polls"), ("yield 9000", "yields"), ("pause 9000", "pauses"):
             share = self.spinning(steps, mark)
             report = self.report("out")
             rows = [row for row in report["lines"] if f"noise.c:{row['line']}" == place(mark)]

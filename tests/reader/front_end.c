@@ -62,6 +62,8 @@ static bool view(char *text) {
 }
 
 static bool compare(void) {
+    static const char *base = "itself";
+    options[count - 1].diff = (Strings){&base, 1, 1};
     Sides *sides = sides_new(profile, reports[count - 1]);
     if (!sides) return false;
     compare_html(&sides->comparison);

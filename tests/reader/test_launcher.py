@@ -76,9 +76,9 @@ class Launcher(ReaderCase):
         self.assertIn("mirror.c:", done.stderr)
         self.assertNotIn("! ", done.stderr)
 
-    def test_cargo_run(self):
+    def test_cargo_with_a_command_that_is_not_ours(self):
         self.write("#!/bin/sh\nexec ./app\n", "cargo").chmod(0o755)
-        self.assertIn("flamegrind target/release/NAME", self.record("./cargo", "run"))
+        self.assertIn("flamegrind cargo run", self.record("./cargo", "xtask"))
 
     def test_no_debug_information(self):
         self.run_command("cc", "-O2", PROGRAMS / "mirror.c", "-o", "app")
