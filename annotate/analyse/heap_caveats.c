@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/heap_caveats.h"
 
+#include "util/text.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -32,6 +34,52 @@ static Coverage find_coverage(const Profile *profile) {
     return coverage;
 }
 
+static bool is_rust_entry(const char *name) {
+    static const char *const entries[] = {"__rust_alloc", "__rust_alloc_zeroed", "__rust_realloc",
+                                          "__rust_dealloc"};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        if (ends_with(name, entries[i])) return true;
+    return false;
+}
+
+/* The placement forms, which are always inlined, have other parameters. */
+static bool is_cpp_entry(const char *name) {
+    static const char *const entries[] = {
+        "operator new(unsigned long)", "operator new[](unsigned long)",
+        "operator delete(void*)",      "operator delete(void*, unsigned long)",
+        "operator delete[](void*)",    "operator delete[](void*, unsigned long)"};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        if (strcmp(name, entries[i]) == 0) return true;
+    return false;
+}
+
+/* These crates only pass each request on to a function that is watched. */
+static bool uses_known_crate(const Profile *profile) {
+    array_each(function, &profile->functions) {
+        if (strstr(function->name, "mimalloc::MiMalloc") ||
+            strstr(function->name, "jemallocator::Jemalloc"))
+            return true;
+    }
+    return false;
+}
+
+/* The tool watches calls, so it cannot see an allocator that the compiler has inlined. */
+static void add_inlining(Sentences *caveats, const Profile *profile) {
+    bool in_rust = false, in_cpp = false;
+    array_each(frame, &profile->frames) {
+        if (!frame->depth) continue;
+        const char *name = profile->functions.at[frame->function].name;
+        in_rust |= is_rust_entry(name);
+        in_cpp |= is_cpp_entry(name);
+    }
+    if (in_cpp || (in_rust && !uses_known_crate(profile)))
+        add_sentence(caveats,
+                     "The program's own allocator was inlined, and there only its calls of malloc "
+                     "and the like are seen. For exact figures, move it to a %s of its own and "
+                     "build without LTO.",
+                     in_cpp ? "file" : "crate");
+}
+
 void add_heap_caveats(Sentences *caveats, const Selection *selection) {
     const Event *event = selection->event;
     if (!event->option || strcmp(event->option, "--heap=yes") != 0) return;
@@ -44,6 +92,7 @@ void add_heap_caveats(Sentences *caveats, const Selection *selection) {
                      "The program also mapped %s for itself, outside any known allocator; what it "
                      "keeps there is not counted.",
                      byte_count(coverage.mapped).text);
+    add_inlining(caveats, selection->profile);
     if (coverage.heaps > 1 && event_is_called(event, "peak"))
         add_sentence(caveats,
                      "This is the sum of the peaks of %" PRIu64

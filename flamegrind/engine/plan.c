@@ -2,6 +2,7 @@
 #include "engine/plan.h"
 
 #include "cpu/cpu.h"
+#include "image/object.h"
 #include "track/heap.h"
 #include "track/timeline.h"
 
@@ -223,7 +224,8 @@ void plan_run(const Run *run, Plan *plan) {
     }
     const Function *first = plan->steps[0].function;
     bool is_watched = heap_is_watched() && run->steps[0].address == function_start(first);
-    plan->allocator = allocator_named(is_watched && !first->is_stub ? first->symbol : NULL);
+    plan->allocator = allocator_named(is_watched && !first->is_stub ? first->symbol : NULL,
+                                      first->object ? first->object->path : "");
     plan->loads_sp = run->loads_sp;
     plan->sp_undo = 0;
     if (run->loads_sp) plan->steps[run->count - 1].function->loads_stack_pointer = true;

@@ -10,15 +10,27 @@ typedef struct Entry {
 } Entry;
 
 static const Entry c_functions[] = {
-    {"malloc", {HEAP_ALLOCATE, 0, 1, 0}},      {"calloc", {HEAP_ALLOCATE, 0, 1, 2}},
-    {"realloc", {HEAP_ALLOCATE, 1, 2, 0}},     {"reallocarray", {HEAP_ALLOCATE, 1, 2, 3}},
-    {"memalign", {HEAP_ALLOCATE, 0, 2, 0}},    {"aligned_alloc", {HEAP_ALLOCATE, 0, 2, 0}},
-    {"posix_memalign", {HEAP_STORE, 1, 3, 0}}, {"valloc", {HEAP_ALLOCATE, 0, 1, 0}},
-    {"pvalloc", {HEAP_ALLOCATE, 0, 1, 0}},     {"mallocx", {HEAP_ALLOCATE, 0, 1, 0}},
-    {"rallocx", {HEAP_ALLOCATE, 1, 2, 0}},     {"free", {HEAP_FREE, 1, 0, 0}},
-    {"free_sized", {HEAP_FREE, 1, 0, 0}},      {"free_aligned_sized", {HEAP_FREE, 1, 0, 0}},
-    {"cfree", {HEAP_FREE, 1, 0, 0}},           {"dallocx", {HEAP_FREE, 1, 0, 0}},
-    {"sdallocx", {HEAP_FREE, 1, 0, 0}},        {0},
+    {"malloc", {HEAP_ALLOCATE, 0, 1, 0}},
+    {"calloc", {HEAP_ALLOCATE, 0, 1, 2}},
+    {"realloc", {HEAP_ALLOCATE, 1, 2, 0}},
+    {"reallocarray", {HEAP_ALLOCATE, 1, 2, 3}},
+    {"memalign", {HEAP_ALLOCATE, 0, 2, 0}},
+    {"aligned_alloc", {HEAP_ALLOCATE, 0, 2, 0}},
+    {"posix_memalign", {HEAP_STORE, 1, 3, 0}},
+    {"valloc", {HEAP_ALLOCATE, 0, 1, 0}},
+    {"pvalloc", {HEAP_ALLOCATE, 0, 1, 0}},
+    {"mallocx", {HEAP_ALLOCATE, 0, 1, 0}},
+    {"rallocx", {HEAP_ALLOCATE, 1, 2, 0}},
+    {"free", {HEAP_FREE, 1, 0, 0}},
+    {"free_sized", {HEAP_FREE, 1, 0, 0}},
+    {"free_aligned_sized", {HEAP_FREE, 1, 0, 0}},
+    {"cfree", {HEAP_FREE, 1, 0, 0}},
+    {"dallocx", {HEAP_FREE, 1, 0, 0}},
+    {"sdallocx", {HEAP_FREE, 1, 0, 0}},
+    {"reallocf", {HEAP_ALLOCATE, 1, 2, 0}},
+    {"strdup", {HEAP_COPY, 0, 0, 0}},
+    {"strndup", {HEAP_COPY, 0, 0, 0}},
+    {0},
 };
 
 static const Entry cpp_operators[] = {
@@ -50,7 +62,20 @@ static const Entry mimalloc_functions[] = {
     {"reallocn", {HEAP_ALLOCATE, 1, 2, 3}},
     {"recalloc", {HEAP_ALLOCATE, 1, 2, 3}},
     {"new_reallocn", {HEAP_ALLOCATE, 1, 2, 3}},
+    {"reallocf", {HEAP_ALLOCATE, 1, 2, 0}},
+    {"alloc_new", {HEAP_ALLOCATE, 0, 1, 0}},
+    {"alloc_new_n", {HEAP_ALLOCATE, 0, 1, 2}},
+    {"aligned_recalloc", {HEAP_ALLOCATE, 1, 2, 3}},
+    {"aligned_offset_recalloc", {HEAP_ALLOCATE, 1, 2, 3}},
+    {"umalloc", {HEAP_ALLOCATE, 0, 1, 0}},
+    {"uzalloc", {HEAP_ALLOCATE, 0, 1, 0}},
+    {"ucalloc", {HEAP_ALLOCATE, 0, 1, 2}},
+    {"urealloc", {HEAP_ALLOCATE, 1, 2, 0}},
+    {"strdup", {HEAP_COPY, 0, 0, 0}},
+    {"strndup", {HEAP_COPY, 0, 0, 0}},
+    {"mbsdup", {HEAP_COPY, 0, 0, 0}},
     {"free", {HEAP_FREE, 1, 0, 0}},
+    {"ufree", {HEAP_FREE, 1, 0, 0}},
     {0},
 };
 
@@ -108,12 +133,18 @@ static const char *without_rust_mangling(const char *symbol) {
     return *name == '_' ? name + 1 : symbol;
 }
 
-Allocator allocator_named(const char *symbol) {
+/* The C library's strdup calls malloc, which is quicker to watch. The loader's has no heap. */
+static bool is_of_system(const char *path) {
+    return text_find(path, "/libc.so") || text_find(path, "/ld-linux");
+}
+
+Allocator allocator_named(const char *symbol, const char *path) {
     Allocator found = {.action = HEAP_NONE};
     if (!symbol) return found;
     symbol = without_rust_mangling(symbol);
     for (const Family *family = families; family < families + COUNT_OF(families); family++)
         for (const char *const *prefix = family->prefixes; *prefix && !found.action; prefix++)
             if (after(symbol, *prefix)) found = find_in(family, after(symbol, *prefix));
+    if (found.action == HEAP_COPY && is_of_system(path)) found.action = HEAP_NONE;
     return found;
 }

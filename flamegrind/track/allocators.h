@@ -10,6 +10,7 @@ typedef enum HeapAction {
     HEAP_FREE,     /* of `block` */
     HEAP_ALLOCATE, /* returns `size` times `count` bytes, or 0; they take the place of `block` */
     HEAP_STORE,    /* stores their address at `block`, and returns 0 if it could */
+    HEAP_COPY,     /* returns a new string, or 0 */
     HEAP_RETURN,   /* no function's action: see HeapCall */
 } HeapAction;
 
@@ -27,7 +28,7 @@ static inline uint32_t allocator_bits(Allocator allocator) {
     return bits;
 }
 
-/* Its action is HEAP_NONE for any other symbol, and for NULL. */
-Allocator allocator_named(const char *symbol);
+/* Its action is HEAP_NONE for any other symbol, and for NULL. `path` is of the symbol's file. */
+Allocator allocator_named(const char *symbol, const char *path);
 
 #endif

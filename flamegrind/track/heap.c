@@ -53,9 +53,23 @@ static Address stored_result(const HeapCall *call, uint64_t status) {
     return address;
 }
 
+/* With its terminator. */
+static uint64_t string_size(Address start) {
+    enum { CHUNK = 4096 }; /* no page is smaller */
+    for (Address at = start;;) {
+        size_t rest = CHUNK - at % CHUNK;
+        const char *text = host_peek(at, rest);
+        if (!text) return at - start;
+        for (size_t i = 0; i < rest; i++)
+            if (!text[i]) return at + i + 1 - start;
+        at += rest;
+    }
+}
+
 static void finish(HeapUse *use, uint64_t result) {
     HeapCall *call = &use->open;
     Address address = call->allocator.action == HEAP_STORE ? stored_result(call, result) : result;
+    if (address && call->allocator.action == HEAP_COPY) call->size = string_size(address);
     /* Resizing to nothing frees the block. */
     if (address || !call->size) {
         ledger_forget(use->moving);

@@ -42,7 +42,8 @@ void heap_watch(void);
 /* What an entry sets in its frame's return address. */
 static inline Address allocator_frame_marks(Allocator allocator) {
     if (allocator.action == HEAP_FREE) return 0;
-    return FRAME_ALLOCATES | (allocator.action == HEAP_STORE ? FRAME_WATCHED : 0);
+    bool result_is_in_memory = allocator.action == HEAP_STORE || allocator.action == HEAP_COPY;
+    return FRAME_ALLOCATES | (result_is_in_memory ? FRAME_WATCHED : 0);
 }
 
 /* Signs that the program has an allocator that we do not know. */
@@ -54,7 +55,7 @@ extern HeapCoverage heap_coverage;
 void heap_notice_mapping(const struct Thread *thread, size_t size);
 
 /* Generated code may append the running thread's calls here while there is room. The engine must
- * then call heap_read_log before another thread runs. A HEAP_STORE's return cannot wait in it. */
+ * then call heap_read_log before another thread runs. A FRAME_WATCHED return cannot wait in it. */
 enum { HEAP_LOG_LENGTH = 256 };
 typedef struct HeapLog {
     HeapCall *next, *end;

@@ -70,6 +70,9 @@ class KnownAnswers(HeapCase):
     def test_mimalloc(self):
         self.check("gcc", "bookkeeper.c", "-O2", "-pthread", self.library("libmimalloc.so"))
 
+    def test_an_allocator_whose_strdup_calls_no_malloc(self):
+        self.check("gcc", "copies.c", "-fno-builtin")
+
     @needs("g++")
     def test_cpp(self):
         self.check("g++", "layers.cpp", "-O2", "-std=c++17")
@@ -85,6 +88,25 @@ class KnownAnswers(HeapCase):
     @needs("rustc")
     def test_rust_with_its_own_allocator(self):
         self.check("rustc", "layers.rs", "--cfg=padded")
+
+
+class InlinedAllocators(HeapCase):
+    def check(self, compiler, source, optimising):
+        for flags in [], [optimising]:
+            with self.subTest(flags):
+                self.build(compiler, source, *flags)
+                self.record()
+                report = self.report("--event=allocations", "p")
+                self.assertEqual(report["total"] < 1000, bool(flags))
+                self.assertEqual("was inlined" in " ".join(report["messages"]), bool(flags))
+
+    @needs("rustc")
+    def test_rust(self):
+        self.check("rustc", "pooled.rs", "-O")
+
+    @needs("g++")
+    def test_cpp(self):
+        self.check("g++", "pooled.cpp", "-O2")
 
 
 class Stretches(HeapCase):
