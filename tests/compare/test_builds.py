@@ -139,7 +139,8 @@ class Lines(Builds):
     def test_an_unsealed_base_that_was_rebuilt_is_pointed_out(self):
         before = self.record("one", self.PROGRAM, seal=False)
         after = self.record("one", self.EDITED)
-        caveat, advice = self.report(f"--diff={before}", after)["caveats"]
+        caveats = self.report(f"--diff={before}", after)["caveats"]
+        caveat, advice = (said for said in caveats if "Waiting" not in said)
         self.assertIn("Before: app was rebuilt", caveat)
         self.assertRegex(advice, "^Before: .*app has been rebuilt since the run")
 

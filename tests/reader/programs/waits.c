@@ -32,6 +32,8 @@ int main(int count, char **words) {
         pthread_create(&thread, NULL, work, NULL);
         pthread_join(thread, NULL);
     } else if (strcmp(words[1], "nap") == 0) {
+        /* With no sample of CPU time, the report would be of waiting anyway. */
+        while (clock() < CLOCKS_PER_SEC / 25) continue;
         usleep(700000); // NAP
     } else {
         struct flock lock = {.l_type = F_WRLCK};
