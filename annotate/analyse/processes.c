@@ -13,7 +13,7 @@ typedef struct {
 /* What the notes say of one process, in whatever order its files were read. */
 typedef struct {
     Process process;
-    bool has_part, has_exited, has_followed_exec, is_unreaped;
+    bool has_part, has_exited, has_followed_exec, is_unreaped, is_first;
     Times used, reaped_with;
 } Facts;
 
@@ -66,6 +66,8 @@ static void read_note(Census *census, const Part *part, const Note *note) {
         read_child(census, part, note->text);
         return;
     }
+    if (strcmp(note->kind, "first-process") == 0)
+        facts_of(census, strtoull(note->text, NULL, 10))->is_first = true;
     Facts *facts = facts_of(census, part->pid);
     if (strcmp(note->kind, "ended") == 0) {
         facts->has_part = true;
@@ -90,6 +92,7 @@ static uint64_t excess(uint64_t total, uint64_t part) {
 
 static Process conclude(const Facts *facts) {
     Process process = facts->process;
+    process.is_child &= !facts->is_first;
     if (facts->has_exited)
         process.coverage = COVERED_WHOLLY;
     else if (process.unfollowed)
@@ -214,8 +217,9 @@ static void name_the_missing(const Processes *processes, Sentences *advice) {
         if (counts[absence] > 1)
             snprintf(others, sizeof others, ", like %zu more,", counts[absence] - 1);
         if (first[absence])
-            add_sentence(advice, "Child process %" PRIu64 "%s was %s", first[absence]->pid, others,
-                         endings[absence]);
+            add_sentence(advice, "%s %" PRIu64 "%s was %s",
+                         first[absence]->is_child ? "Child process" : "Process",
+                         first[absence]->pid, others, endings[absence]);
     }
 }
 

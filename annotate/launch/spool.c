@@ -142,6 +142,8 @@ static Delivery deliver(Entries *entries, pid_t first_process, const char *note)
         if (entries->at[id].record.pid == (uint32_t)first_process) noted = id;
     /* SIGKILL leaves no profile to say so, and the children's would pass for the whole run. */
     bool was_killed = strstr(note, " signal 9 ");
+    if (was_killed && noted == NONE)
+        note = arena_format(&kept, "%s#:note first-process %d\n", note, first_process);
     for (Id id = 0; was_killed && noted == NONE && id < entries->count; id++)
         if (!entries->at[id].is_replaced) noted = id;
     for (Id id = 0; id < entries->count; id++) {

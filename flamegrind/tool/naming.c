@@ -137,7 +137,18 @@ static void remove_if_left_over(const char *path, const char *name, const char *
     VG_(free)(other);
 }
 
+/* A run that SIGKILL ends writes nothing, and the earlier profile would pass for its own. A link,
+ * or a file whose directory is not writable, is emptied instead. */
+static void remove_earlier_profile(const char *path) {
+    char target;
+    if (!text_starts(start_of(path), "# callgrind format")) return;
+    if (VG_(readlink)(path, &target, 1) <= 0 && VG_(unlink)(path) == 0) return;
+    Int fd = VG_(fd_open)(path, VKI_O_WRONLY | VKI_O_TRUNC, 0);
+    if (fd >= 0) VG_(close)(fd);
+}
+
 static void remove_earlier_run(const char *path) {
+    remove_earlier_profile(path);
     const char *name = VG_(strrchr)(path, '/') + 1;
     Int fd = VG_(fd_open)(VG_(dirname)(path), VKI_O_RDONLY, 0);
     if (fd < 0) return;

@@ -126,6 +126,16 @@ class Absences(ProcessCase):
         ):
             said = self.launch("bash", "-c", script, status=-9).stderr
             self.assertIn("killed by SIGKILL", said)
+            self.assertNotIn("Child process", said)
+
+    def test_a_killed_run_leaves_no_earlier_one_under_its_name(self):
+        (self.dir / "link").symlink_to("target")
+        for name in "out", "link":
+            self.launch("-q", "./actor", name=name)
+            shutil.copy(self.dir / name, self.dir / "base")
+            self.launch("-q", "bash", "-c", "sh -c 'kill -9 $PPID'; exit", name=name, status=-9)
+            self.run_command("flamegrind_annotate", "--diff=base", "--fail-above=1", name, status=2)
+        self.assertTrue((self.dir / "link").is_symlink())
 
     def test_a_missing_file_is_named(self):
         self.launch("-q", "./actor", "(", "work", ")")
