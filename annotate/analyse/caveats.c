@@ -90,8 +90,9 @@ static void add_sampling(Sentences *caveats, const Selection *selection) {
     char rates[48] = "";
     if (profile->least_frequency != profile->frequency)
         snprintf(rates, sizeof rates, "rates from %" PRIu64 " to ", profile->least_frequency);
-    add_sentence(caveats, "These figures are sampled, from %s samples at %s%" PRIu64 " Hz.",
-                 grouped(selected_samples(selection)).text, rates, profile->frequency);
+    uint64_t samples = selected_samples(selection);
+    add_sentence(caveats, "These figures are sampled, from %s sample%s at %s%" PRIu64 " Hz.",
+                 grouped(samples).text, samples == 1 ? "" : "s", rates, profile->frequency);
 }
 
 static const char *sign_of(int64_t amount) {

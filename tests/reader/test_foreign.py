@@ -102,6 +102,8 @@ class Doubts(ReaderCase):
             contexts = "#:t 1 1\n#:c 1 1 - n 0\n#:x 2 0 0 50\n"
             self.write(f"#:flamegrind 1\n{records}{contexts}#:end\n", f"at{rate}")
         self.assertIn("10 samples at rates from 99 to 997 Hz", self.prose("at997", "at99"))
+        self.write((self.dir / "at99").read_text().replace("sampled 5", "sampled 1"), "one")
+        self.assertIn("from 1 sample at 99 Hz", self.prose("one"))
 
 
 class RealFiles(ReaderCase):
