@@ -178,8 +178,8 @@ static void advise_on_debug_information(Adviser *adviser, Id id) {
     } else if (object->debug == DEBUG_NO_SPLIT) {
         SAY(adviser,
             "The .dwo files of %s were not found, so inlined frames are missing. Keep them where "
-            "the build left them, unpacked, or build without split DWARF.",
-            name);
+            "the build left them, put %s.dwp beside the program, or build without split DWARF.",
+            name, name);
     } else if (has_project_lines(adviser->selection, id)) {
         return;
     } else if (object->language == LANGUAGE_RUST) {
@@ -310,6 +310,30 @@ static void advise_on_sources(Adviser *adviser, Sources *sources) {
             profile->files.at[missing].path);
 }
 
+/* An optimiser copies a coroutine's loop tests to where it resumes, and the cycles that remain are
+ * not the loops that were written. */
+static void advise_on_coroutines(Adviser *adviser) {
+    enum { LEAST_PART = 50 };
+    const Profile *profile = adviser->selection->profile;
+    if (profile->sampled || profile->estimated) return;
+    Id costliest = NONE;
+    Cost most = adviser->selection->total / LEAST_PART;
+    for (Id id = 0; id < profile->codes.count; id++) {
+        const Code *code = &profile->codes.at[id];
+        const char *name = profile->functions.at[code->function].name;
+        if (code->unoptimised || adviser->code_costs[id] <= most ||
+            !(strstr(name, "[clone .actor]") || strstr(name, "[clone .resume]")))
+            continue;
+        most = adviser->code_costs[id];
+        costliest = code->function;
+    }
+    if (costliest != NONE)
+        SAY(adviser,
+            "Loops that suspend in an optimised coroutine, such as %s, may be miscounted, merged "
+            "or missing. The costs of lines and functions are exact.",
+            brief_name(adviser->names, costliest));
+}
+
 Sentences find_advice(const Selection *selection, Names *names, Sources *sources) {
     const Profile *profile = selection->profile;
     Adviser adviser = {.selection = selection,
@@ -327,6 +351,7 @@ Sentences find_advice(const Selection *selection, Names *names, Sources *sources
     if (!advise_on_sanitizer(&adviser)) advise_on_objects(&adviser, is_wrapper);
     advise_on_spinning(selection, names, &adviser.advice);
     advise_on_repeats(selection, names, &adviser.advice);
+    advise_on_coroutines(&adviser);
     if (!is_wrapper) advise_on_waiting(selection, names, &adviser.advice);
     advise_on_sources(&adviser, sources);
     free(adviser.object_costs);

@@ -76,17 +76,38 @@ static void join_derived_edges(Solver *solver) {
     }
 }
 
+/* A coroutine resumes in the middle of code that also runs in order, by a jump that has no other
+ * target. Nearer instructions must not use that jump up. */
+static void join_equal_counts(Solver *solver, const Ids *sources) {
+    size_t before = 0;
+    for (Id id = 0; id < solver->graph.nodes.count; id++) {
+        while (before < sources->count && sources->at[before] < id) before++;
+        uint64_t wanted = solver->nodes[id].unexplained;
+        if (wanted > 1 && wanted < solver->graph.nodes.at[id].count && before &&
+            solver->nodes[sources->at[before - 1]].spare == wanted)
+            join(solver, sources->at[before - 1], id, wanted);
+    }
+}
+
 static void join_unrecorded_edges(Solver *solver, char end) {
     Ids sources = {0};
     Id entry = node_at(solver, 0);
     size_t before = 0;
     for (Id id = 0; id < solver->graph.nodes.count; id++)
         if (solver->graph.ends[id] == end && solver->nodes[id].spare) array_push(&sources, id);
+    if (end == 'i') join_equal_counts(solver, &sources);
     for (Id id = 0; id < solver->graph.nodes.count; id++) {
         while (before < sources.count && sources.at[before] < id) before++;
         size_t tries = id == entry ? 0 : MIN(sources.count, FARTHEST_SEARCH);
         /* A handler follows its call or is in the cold part. A new thread's start does neither. */
         if (end == 'k' && solver->graph.nodes.at[id].offset > 0) tries = MIN(tries, before);
+        /* Most targets are in one table, so a jump that explains all their runs is likeliest. */
+        for (size_t i = 0; end == 'i' && i < MIN(tries, before); i++) {
+            Id source = sources.at[before - 1 - i];
+            if (!solver->nodes[id].unexplained) break;
+            if (solver->nodes[source].spare >= solver->nodes[id].unexplained)
+                join(solver, source, id, UINT64_MAX);
+        }
         for (size_t i = 0; i < tries && solver->nodes[id].unexplained; i++)
             join(solver, sources.at[i < before ? before - 1 - i : i], id, UINT64_MAX);
     }

@@ -4,7 +4,8 @@
  * The profile counts blocks and a few edges. The other edges' counts follow from the rule that
  * what enters an instruction equals its count. The targets of computed jumps and exceptions are not
  * recorded: they are the instructions that ran more often than their other edges explain, and each
- * is joined to the nearest jump or call before it that has executions to spare. */
+ * is joined to the nearest jump or call before it that has executions to spare, by preference a
+ * jump that has enough. */
 #ifndef FLAMEGRIND_ANALYSE_CONTROL_FLOW_H
 #define FLAMEGRIND_ANALYSE_CONTROL_FLOW_H
 

@@ -17,6 +17,7 @@ typedef struct {
     /* Per node, the arrivals that enter no loop: from its own cycle or a resumption, and by `rep`.
      */
     uint64_t *from_inside, *repeats;
+    uint64_t *resumed; /* per node, at the depth being searched */
 } Nest;
 
 typedef struct {
@@ -95,7 +96,8 @@ static void locate(const Nest *nest, Members members, Id head, Loop *loop) {
 
 /* A loop that tests before its body runs its head once more than it iterates. This counts the
  * exits from such a test: one that follows the head directly, on the loop's own first line.
- * One instruction of the body may have been moved before it. */
+ * One instruction of the body may have been moved before it. A test that awaits also leaves the
+ * loop to suspend, which is no exit if it comes back. */
 static uint64_t exits_before_body(const Nest *nest, Members members, Id head, const Loop *loop) {
     uint32_t depth = nest->selection->profile->frames.at[common_frame(nest, members, head)].depth;
     bool one_line = loop->last_line == nest->selection->profile->lines.at[loop->line].number;
@@ -104,25 +106,33 @@ static uint64_t exits_before_body(const Nest *nest, Members members, Id head, co
     /* gcc reads a coroutine's variables on the line of its declaration. */
     Id declared = nest->selection->profile->functions.at[loop->function].line;
     unsigned strays = 0;
+    uint64_t exits = 0, returns = 0;
+    bool suspends = false;
+    for (const Id *step = members.first; step < members.end; step++)
+        suspends |= nest->resumed[*step] > 0;
     for (const Id *step = members.first; step < members.end; step++) {
-        uint64_t exits = 0;
+        uint64_t leaving = 0;
+        bool forks = false;
         Id next = NONE, line = line_at_depth(nest, node, depth);
         bool is_elsewhere = line != loop->line && line != declared &&
                             nest->selection->profile->lines.at[line].number && has_line(nest, node);
-        if (is_elsewhere && (nest->graph->ends[node] || ++strays > 1)) return 0;
+        if (is_elsewhere && (nest->graph->ends[node] || ++strays > 1)) break;
+        if (node != head) returns += nest->resumed[node];
         each_member(id, &nest->leaving, node) {
             const FlowEdge *edge = &nest->graph->edges.at[*id];
             if (nest->loop_of[edge->to] != nest->loop_of[head])
-                exits += edge->count;
+                leaving += edge->count;
             else if (next != NONE || edge->to == head)
-                return 0;
+                forks = true;
             else
                 next = edge->to;
         }
-        if (exits || next == NONE) return exits;
+        if (forks) break;
+        exits += leaving;
+        if ((exits && !suspends) || next == NONE) break;
         node = next;
     }
-    return 0;
+    return exits > returns ? exits - returns : 0;
 }
 
 /* A compiler may split one loop into an inner cycle for its common path and an outer one for the
@@ -169,6 +179,7 @@ static void discount_resumptions(Nest *nest, Members members) {
     array_each(id, &resuming) {
         const FlowEdge *edge = &graph->edges.at[*id];
         nest->from_inside[edge->to] += edge->count;
+        nest->resumed[edge->to] += edge->count;
     }
     free_each(entering.at, resuming.at);
 }
@@ -211,7 +222,8 @@ static bool add_level(Nest *nest, uint32_t depth) {
         array_push(&arcs, (Arc){edge->from, edge->to});
     Id *component = strong_components(graph->nodes.count, &arcs, &count);
     bool *is_cycle = allocate(count, sizeof *is_cycle);
-    for (Id node = 0; node < graph->nodes.count; node++) nest->from_inside[node] = 0;
+    for (Id node = 0; node < graph->nodes.count; node++)
+        nest->from_inside[node] = nest->resumed[node] = 0;
     array_each(edge, &graph->edges) {
         if (edge->from == edge->to && graph->ends[edge->to] == 's') {
             nest->repeats[edge->to] = edge->count;
@@ -245,6 +257,7 @@ Id *nest_loops(const Selection *selection, const ControlFlow *graph, bool unopti
                  .arriving = group_by(&graph->edges, to, count),
                  .is_head = allocate(count, sizeof(bool)),
                  .from_inside = allocate(count, sizeof(uint64_t)),
+                 .resumed = allocate(count, sizeof(uint64_t)),
                  .repeats = allocate(count, sizeof(uint64_t))};
     for (uint32_t depth = 0; depth < DEEPEST_LOOP && add_level(&nest, depth); depth++) continue;
     groups_free(&nest.leaving);
@@ -252,5 +265,6 @@ Id *nest_loops(const Selection *selection, const ControlFlow *graph, bool unopti
     free(nest.is_head);
     free(nest.from_inside);
     free(nest.repeats);
+    free(nest.resumed);
     return nest.loop_of;
 }

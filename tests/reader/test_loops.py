@@ -24,12 +24,28 @@ class Coroutines(LoopCase):
             self.assertEqual(self.loops_at(report, "ROWS", below=1), [(5, 100)], flags)
             self.assertEqual(self.loops_at(report, "COLUMNS", below=1), [(100, 10000)], flags)
 
+    @needs("rustc")
+    def test_a_test_that_suspends_is_no_exit(self):
+        source = "awaits_in_test.rs"
+        for level in range(3):
+            command = f"rustc --edition 2021 -g -C opt-level={level} {source} -o app"
+            loops = self.loops_at(self.build(source, command), "ITEMS", below=1)
+            self.assertEqual(loops, [(1, 700)], level)
+
+    @needs("g++", "clang++")
+    def test_optimised_cpp_gets_a_warning(self):
+        for compiler in ("g++", "clang++"):
+            self.build("awaits.cpp", f"{compiler} -std=c++20 -O2 -g awaits.cpp -o app")
+            said = self.prose("--loops", "--focus=main", "profile")
+            self.assertIn("optimised coroutine, such as grid", said, compiler)
+
     @needs("g++", "clang++")
     def test_cpp(self):
         for compiler in ("g++", "clang++"):
             report = self.build("awaits.cpp", f"{compiler} -std=c++20 -g awaits.cpp -o app")
             self.assertEqual(self.loops_at(report, "ROWS"), [(1, 20)], compiler)
             self.assertEqual(self.loops_at(report, "COLUMNS"), [(20, 2000)], compiler)
+            self.assertNotIn("optimised coroutine", self.prose("--focus=main", "profile"))
 
 
 class Iterators(LoopCase):
