@@ -93,9 +93,12 @@ void add_heap_caveats(Sentences *caveats, const Selection *selection) {
                      "keeps there is not counted.",
                      byte_count(coverage.mapped).text);
     add_inlining(caveats, selection->profile);
+    if (selection->shortened)
+        add_sentence(caveats, "In a shortened stack, though, the heap's figures may stand at the "
+                              "allocator instead of its caller.");
     if (coverage.heaps > 1 && event_is_called(event, "peak"))
         add_sentence(caveats,
-                     "This is the sum of the peaks of %" PRIu64
+                     "The peak is the sum of the peaks of %" PRIu64
                      " processes or dumps, which need not have come at once.",
                      coverage.heaps);
 }

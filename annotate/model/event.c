@@ -75,6 +75,19 @@ Event event_described(const char *name, const char *unit) {
     return event;
 }
 
+static bool is_in_bytes(const Event *event) {
+    return strcmp(event->unit, "bytes") == 0;
+}
+
+const char *event_exported_unit(const Event *event, const char *otherwise) {
+    if (event->measures == MEASURES_TIME) return "microseconds";
+    return is_in_bytes(event) ? "bytes" : otherwise;
+}
+
+const char *event_after_cost(const Event *event) {
+    return is_in_bytes(event) ? event->after_total : event->noun;
+}
+
 static const char *usual_name(const char *name) {
     for (size_t i = 0; i < COUNT_OF(known_events); i++)
         if (known_events[i].alias && strcasecmp(name, known_events[i].alias) == 0)

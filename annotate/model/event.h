@@ -69,6 +69,12 @@ typedef struct {
  * name. */
 Event event_described(const char *name, const char *unit);
 
+/* Its unit as other programs name it, or `otherwise` for a plain count. */
+const char *event_exported_unit(const Event *event, const char *otherwise);
+
+/* What follows one of its printed costs: the noun, less a unit that the cost has already. */
+const char *event_after_cost(const Event *event);
+
 /* Whether the name, in any case, is the event's or an alias of it, as Ir is of instructions. */
 bool event_is_called(const Event *event, const char *name);
 

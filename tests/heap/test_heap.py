@@ -1,5 +1,7 @@
 """--heap=yes against known answers, on both engines."""
 
+import gzip
+import json
 import re
 from pathlib import Path
 
@@ -138,6 +140,22 @@ class Stretches(HeapCase):
         self.assertEqual(self.totals("p.2"), (2, 320, 5300))
         self.assertIn("sum of the peaks", self.warnings("--event=peak", "p.1", "p.2"))
         self.assertEqual(self.warnings("--event=allocated", "p.1", "p.2"), "")
+
+    def test_an_event_in_a_column_has_its_caveats_too(self):
+        self.record("--dump-after=measured")
+        for events in "Ir,peak", "peak,allocated":
+            text = " ".join(self.annotate("--lines", f"--events={events}", "p").split())
+            self.assertEqual(text.count("sum of the peaks"), 1)
+
+    def test_exports_have_bytes_for_their_unit(self):
+        self.record()
+        options = "--event=allocated", "p"
+        speedscope = json.loads(self.annotate("--speedscope", *options))
+        self.assertEqual(speedscope["profiles"][0]["unit"], "bytes")
+        self.annotate("--pprof", "-o", "out", *options)
+        self.assertIn(b"\x05bytes", gzip.decompress((self.dir / "out").read_bytes()))
+        for view in "--svg", "--dot":
+            self.assertIn("5.20 KiB allocated", self.annotate(view, *options))
 
     def test_a_child_starts_with_nothing(self):
         self.record(arguments=["fork"])

@@ -109,8 +109,7 @@ static void put_header(Pprof *p) {
     const Event *event = p->report->selection->event;
     string_id(p, "");
     message_number(&p->record, TYPE_NAME, string_id(p, event->name));
-    message_number(&p->record, TYPE_UNIT,
-                   string_id(p, event->measures == MEASURES_TIME ? "microseconds" : "count"));
+    message_number(&p->record, TYPE_UNIT, string_id(p, event_exported_unit(event, "count")));
     message_take(&p->profile, PROFILE_SAMPLE_TYPE, &p->record);
 
     /* One mapping that has all its symbols keeps pprof from looking for binaries. */

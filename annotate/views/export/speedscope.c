@@ -72,7 +72,7 @@ bool view_speedscope(const Report *report) {
     json_object(&json, NULL);
     json_text(&json, "type", "evented");
     json_text(&json, "name", title);
-    json_text(&json, "unit", selection->event->measures == MEASURES_TIME ? "microseconds" : "none");
+    json_text(&json, "unit", event_exported_unit(selection->event, "none"));
     json_number(&json, "startValue", 0);
     json_number(&json, "endValue", selection->total);
     put_events(&json, &tree, numbers);

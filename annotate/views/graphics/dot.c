@@ -81,7 +81,7 @@ static void put_caption(FILE *out, const Report *report, const CallGraph *graph)
     fputs("  label=\"", out);
     put_label(out, report_title(report), 2 * NAME_COLUMNS);
     fprintf(out, ": %s ", report_cost(report, selection->total).text);
-    put_label(out, selection->event->noun, NAME_COLUMNS);
+    put_label(out, event_after_cost(selection->event), NAME_COLUMNS);
     fputs("\\l", out);
     Sentences warnings = report_warnings(report, WARN_OF_ALL);
     array_each(sentence, &warnings) put_wrapped(out, *sentence);

@@ -52,7 +52,7 @@ static void put_text(FILE *out, const char *attributes, int y, const char *text,
 
 static char *cost_text(const Flame *flame, const FlameBox *box) {
     const Report *report = flame->boxes.at[0].shown.report;
-    const char *noun = report->selection->event->noun;
+    const char *noun = event_after_cost(report->selection->event);
     if (!flame->compared)
         return format_string("%s, %s %s", report_share(report, box->width).text,
                              report_cost(report, box->width).text, noun);

@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "views/text/event_columns.h"
 
+#include "analyse/heap_caveats.h"
 #include "util/text.h"
 
 static void free_columns(EventColumns *columns) {
     array_each(it, &columns->events) free_each(it->title, it->costs);
     free_each(columns->events.at, columns->columns.at);
+    sentences_free(&columns->caveats);
 }
 
 bool event_columns_new(EventColumns *columns, const Report *report, Breakdown by) {
     *columns = (EventColumns){.report = report, .by = by};
+    add_heap_caveats(&columns->caveats, report->selection);
+    columns->caveats_in_heading = columns->caveats.count;
     array_each(name, &report->options->events) {
         const Selection *selection =
             selection_of_event(report->profile, report->options->filters, *name, report->error);
@@ -22,6 +26,7 @@ bool event_columns_new(EventColumns *columns, const Report *report, Breakdown by
         char *title = format_string("%s%s", event->is_estimate ? "est. " : "", event->name);
         array_push(&columns->events,
                    (EventColumn){event, title, selection->total, break_down(selection, by)});
+        add_heap_caveats(&columns->caveats, selection);
         selection_free(selection);
     }
     return true;
@@ -60,6 +65,15 @@ void event_columns_cells(const EventColumns *columns, Table *table, Id id) {
     }
 }
 
+static void print_new_caveats(const EventColumns *columns) {
+    char *const *caveats = columns->caveats.at;
+    for (size_t i = columns->caveats_in_heading; i < columns->caveats.count; i++) {
+        size_t first = 0;
+        while (strcmp(caveats[first], caveats[i]) != 0) first++;
+        if (first == i) print_wrapped(columns->report, STYLE_PLAIN, "%s", caveats[i]);
+    }
+}
+
 void event_columns_finish(EventColumns *columns) {
     char *totals = NULL;
     array_each(it, &columns->events) {
@@ -72,5 +86,6 @@ void event_columns_finish(EventColumns *columns) {
         print_wrapped(columns->report, STYLE_FAINT, "The events' columns are %s costs. In all: %s.",
                       columns->by == OWN_BY_LINE ? "own" : "self", totals);
     free(totals);
+    print_new_caveats(columns);
     free_columns(columns);
 }

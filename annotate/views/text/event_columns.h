@@ -20,6 +20,8 @@ typedef struct {
     bool has_selected;     /* one of them is the report's event, which then needs no other column */
     ARRAY(Column) columns; /* of the latest table */
     SortKey key;
+    Sentences caveats;         /* on the heap, for each event in turn */
+    size_t caveats_in_heading; /* the first ones, which are of the report's event */
 } EventColumns;
 
 /* False, with the report's error, where the profile lacks one of the events. */
@@ -36,7 +38,7 @@ Table *event_columns_table(EventColumns *columns, const Column *own, size_t coun
 /* The events' cells for a line or a function, which may be NONE. */
 void event_columns_cells(const EventColumns *columns, Table *table, Id id);
 
-/* Says what the columns hold and their totals, and frees them. */
+/* Says what the columns hold, their totals and their caveats, and frees them. */
 void event_columns_finish(EventColumns *columns);
 
 #endif
