@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/processes.h"
 
+#include "analyse/recordings.h"
 #include "util/text.h"
 
 #include <inttypes.h>
@@ -244,8 +245,11 @@ static bool ran_openmp_passively(const Profile *profile) {
 void advise_on_processes(const Profile *profile, Sentences *advice) {
     Processes processes = find_processes(profile);
     name_bad_endings(&processes, false, advice);
-    name_bad_endings(&processes, true, advice);
-    name_the_missing(&processes, advice);
+    /* A last part lists the children of the whole run, not those of its recording. */
+    if (!is_only_recordings(profile)) {
+        name_bad_endings(&processes, true, advice);
+        name_the_missing(&processes, advice);
+    }
     array_free(&processes);
     if (ran_openmp_passively(profile))
         add_sentence(advice, "OpenMP ran with OMP_WAIT_POLICY=passive, so that idle threads do not "

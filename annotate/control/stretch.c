@@ -9,8 +9,8 @@
 
 // What the last part of a profile says of itself.
 typedef struct {
-    long pid, forks;
-    bool is_recording, was_dumped, was_zeroed, was_replaced, has_ended;
+    long pid;
+    bool is_recording, was_replaced, has_ended;
 } Header;
 
 static const char *after(const char *line, const char *prefix) {
@@ -23,12 +23,8 @@ static void read_line(Header *header, const char *line) {
         *header = (Header){0};
     } else if ((rest = after(line, "pid: "))) {
         header->pid = strtol(rest, NULL, 10);
-    } else if ((rest = after(line, "#:note recording-forks "))) {
-        header->forks = strtol(rest, NULL, 10);
-    } else if ((rest = after(line, "#:note recording "))) {
+    } else if (after(line, "#:note recording ")) {
         header->is_recording = true;
-        header->was_dumped = starts_with(rest, "dump");
-        header->was_zeroed = starts_with(rest, "zero");
     } else if ((rest = after(line, "#:note ended "))) {
         header->has_ended = !starts_with(rest, "running");
         header->was_replaced = starts_with(rest, "exec");
@@ -66,17 +62,6 @@ static void add_remarks(Sentences *remarks, const Header *header, const RunFiles
                      header->was_replaced ? "called exec" : "ended");
     if (naming->combines_dumps)
         add_sentence(remarks, "With --combine-dumps, this shows all of the run's dumps so far.");
-    else if (header->was_dumped)
-        add_sentence(remarks, "A dump cut this recording. This is only what came after the last "
-                              "one; the rest is in the dump's own profile.");
-    if (header->was_zeroed)
-        add_sentence(remarks, "The costs were zeroed during this recording. This is only what came "
-                              "after that.");
-    if (header->forks)
-        add_sentence(remarks,
-                     "The program forked %ld %s during this recording. A child's work is left "
-                     "out: it has a profile of its own.",
-                     header->forks, header->forks == 1 ? "child" : "children");
 }
 
 bool stretch_open(Stretch *stretch, const char *path, pid_t pid, const RunFiles *naming) {

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     char *path; // less a thread's number, where each has a file
     Strings files;
-    Sentences remarks;
+    Sentences remarks; // what its own page cannot know
 } Stretch;
 
 // `path` may end in a thread's number. False, with nothing to free, unless that process wrote the

@@ -297,7 +297,10 @@ class Stretches(PageCase):
         self.control("dump")
         self.send("f")
         self.stop_recording(1)
-        self.assertRegex(self.text("#remarks"), "^A dump cut this.* forked 1 child .* left out")
+        warnings = self.data()["scopes"][0]["caveats"]
+        self.assertRegex(" ".join(warnings), "^A dump cut this.* forked 1 child .* left out")
+        self.assertIn(warnings[0], self.inside("document.querySelector('#caveats').innerText"))
+        self.assertEqual(self.report(self.text("#stretches").split()[1])["messages"], warnings)
         self.assertEqual(page.evaluate("document.documentElement.scrollWidth"), 390)
 
         self.start_recording()
@@ -305,6 +308,7 @@ class Stretches(PageCase):
         self.await_stretch(2)
         self.assertRegex(self.text("#remarks"), "^The program ended during this recording[^.]*.$")
         self.assertEqual([self.calls_drawn().count(name) for name in ("parse", "render")], [1, 0])
+        self.assertNotIn("hild", " ".join(self.data()["scopes"][0]["caveats"]))
         self.assertIn("has ended.", self.text("#status"))
 
         # The profile of that run is still there, and must not pass for this one's.
