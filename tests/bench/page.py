@@ -2,8 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Measure the page of cc1plus in Chromium, against its limits of size and time.
 
-Usage, from the build directory: [RUNS=3] page.py
+Usage, from the build directory: [RUNS=3] page.py [PROGRAM]
 
+PROGRAM is another of the benchmark's programs, in place of cc1plus.
 Each time is the median of its runs, each in a new browser. The status is 1 if a limit is passed.
 The last two columns are CPU time of the page's thread, which a busy machine disturbs less.
 """
@@ -64,14 +65,17 @@ def time_in_browser(url: str, chart: str) -> tuple[float, ...]:
     return ready, statistics.median(zooms), max(zooms), loaded, zoom_cpu
 
 
-def main(directory: Path) -> bool:
+def main(directory: Path, wanted: str = "cc1plus") -> bool:
     """Whether every figure is within its limit."""
-    program = next(program for program in PROGRAMS if program.name == "cc1plus")
+    programs = {program.name: program for program in PROGRAMS}
+    if wanted not in programs:
+        sys.exit(f"page.py knows {', '.join(programs)}")
+    program = programs[wanted]
     if missing_for_browsing():
         sys.exit(f"page.py needs {missing_for_browsing()}")
     if not prepare(program, directory):
         return False
-    print("cc1plus in Chromium at 1920x1080")
+    print(f"{wanted} in Chromium at 1920x1080")
     print(f"{'view':12}", *(f"{name:>10}" for name in (*LIMITS, "slowest", "load CPU", "zoom CPU")))
     print(f"{'limit':12}", *(f"{limit:10.1f}" for limit in LIMITS.values()))
     within = True
@@ -92,4 +96,4 @@ def main(directory: Path) -> bool:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if main(Path(scratch)) else 1)
+        sys.exit(0 if main(Path(scratch), *sys.argv[1:2]) else 1)
