@@ -14,7 +14,7 @@
 
 #include "analyse/stacks.h"
 
-#include <inttypes.h>
+#include <string.h>
 
 /* A span or a leg, which later ones may lie in. */
 typedef struct {
@@ -271,12 +271,9 @@ bool thread_is_shown(const Report *report, Id thread) {
 }
 
 char *thread_title(const Profile *profile, Id thread) {
-    const Thread *it = &profile->threads.at[thread];
-    const char *colon = *it->name ? ": " : "";
-    if (it->pid == profile->threads.at[0].pid)
-        return format_string("thread %" PRIu64 "%s%s", it->number, colon, it->name);
-    return format_string("process %" PRIu64 ", thread %" PRIu64 "%s%s", it->pid, it->number, colon,
-                         it->name);
+    Id root = profile->codes.at[profile->threads.at[thread].code].function;
+    const char *bracketed = profile->functions.at[root].name;
+    return format_string("%.*s", (int)strlen(bracketed) - 2, bracketed + 1);
 }
 
 char *timeline_note(const Profile *profile, uint64_t resolution) {

@@ -23,7 +23,7 @@ int period_order(const void *left, const void *right, void *unused);
 /* Whether --thread keeps this entry of Profile.threads. */
 bool thread_is_shown(const Report *report, Id thread);
 
-/* Such as "thread 2: worker". The caller frees it. */
+/* As its root frame is named: "thread 2: worker", "thread 1 of xz, pid 42". The caller frees it. */
 char *thread_title(const Profile *profile, Id thread);
 
 /* Whether the clock is wall time, in microseconds. If not, it counts instructions. */

@@ -25,7 +25,7 @@ page.setDefaultTimeout(30000);
 const errors = [];
 const requests = [];
 page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-page.on("pageerror", (error) => errors.push(String(error.stack ?? error)));
+page.on("pageerror", (error) => errors.push(String(error.stack || error)));
 page.on("request", (request) => requests.push(request.url()));
 page.on("dialog", (dialog) => {
   errors.push(`dialog: ${dialog.message()}`);

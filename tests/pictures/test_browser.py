@@ -94,38 +94,40 @@ class SharedBrowserCase(PictureCase):
                     self.assertEqual(self.browser.errors(), [])
 
 
-class SvgInBrowser(PictureCase):
-    def width(self, name):
-        return self.of(f"[data-name={name}] rect", "getBoundingClientRect().width")
+class Svg:
+    def check_hover_zoom_and_search(self):
+        def width(name):
+            return self.of(f"[data-name={name}] rect", "getBoundingClientRect().width")
 
-    def test_hover_zoom_and_search(self):
         page = self.show("app.svg", profiles.sample(self.dir).write())
         page.hover("[data-name=emit]")
         self.assertEqual(page.textContent("#details"), "emit: 20.0%, 200 instructions")
-        whole = self.width("all")
-        self.assertAlmostEqual(self.width("emit"), whole / 5, delta=1)
+        whole = width("all")
+        self.assertAlmostEqual(width("emit"), whole / 5, delta=1)
         page.click("[data-name=emit]")
-        self.assertEqual((self.width("emit"), self.width("parse")), (whole, 0))
+        self.assertEqual((width("emit"), width("parse")), (whole, 0))
         page.click("#reset")
-        self.assertAlmostEqual(self.width("parse"), whole * 0.6, delta=1)
+        self.assertAlmostEqual(width("parse"), whole * 0.6, delta=1)
         self.keys("/", *"sort")
         self.assertEqual(page.textContent("#found"), "45.0% matched")
         self.keys(*"|parse")
         self.assertEqual(page.textContent("#found"), "65.0% matched")
         self.assertEqual(page.evaluate("document.querySelectorAll('.match').length"), 3)
 
-    def test_comparison_with_markup_in_the_dark(self):
+    def check_comparison_with_markup_in_the_dark(self):
         before, after = profiles.nasty(self.dir, 600), profiles.nasty(self.dir)
-        page = self.show("app.svg", "--full-names", f"--diff={before}", after, colorScheme="dark")
+        page = self.show("app.svg", "--full-names", f"--diff={before}", after)
+        page.emulateMedia({"colorScheme": "dark"})
         page.click("[data-name^=name]")
         self.assertEqual(page.textContent("[data-name^=name] text"), NASTY_NAME)
         self.assertIn("+50.0%, 600 → 900 instructions", page.textContent("#details"))
         paper = page.evaluate("getComputedStyle(document.querySelector('.paper')).fill")
         self.assertEqual(paper, "rgb(21, 23, 28)")
+        page.emulateMedia({"colorScheme": "light"})
 
 
-class FlameGraph(PictureCase):
-    def test_hover_click_wheel_and_drag(self):
+class FlameGraph:
+    def check_hover_click_wheel_and_drag(self):
         page = self.show("app.html", profiles.sample(self.dir).write())
         costs = ["20.0% inclusive: 200 instructions", "15.0% self: 150 instructions"]
         tip = self.tip(0.7, 2)
@@ -145,7 +147,7 @@ class FlameGraph(PictureCase):
         self.assertEqual([self.tip(x, 2)[0] for x in (0.38, 0.42)], ["parse", "emit"])
         self.assertLessEqual(set(self.browser.requests()), {(self.dir / "app.html").as_uri()})
 
-    def test_keys_search_and_the_fragment(self):
+    def check_keys_search_and_the_fragment(self):
         page = self.show("app.html", profiles.sample(self.dir).write())
         self.keys("ArrowDown", "ArrowDown", "ArrowRight", "Enter")
         self.assertEqual((page.textContent("#frame .name"), self.tip(0.1, 2)[0]), ("emit", "emit"))
@@ -164,7 +166,7 @@ class FlameGraph(PictureCase):
         page.waitForSelector("#top-down[aria-pressed=true]")
         self.assertEqual(self.tip(0.1, 1)[0], "main")
 
-    def test_search_counts_frames_that_are_left_out(self):
+    def check_search_counts_frames_that_are_left_out(self):
         page = self.show("app.html", "--threshold=15", profiles.sample(self.dir).write())
         self.assertIn("15.0% of the total", page.textContent("#note"))
         page.fill("#search", "sort")
@@ -172,7 +174,7 @@ class FlameGraph(PictureCase):
         page.fill("#search", "sort|parse")
         self.assertEqual(page.textContent("#found"), "at least 60.0% matched")
 
-    def test_threads_events_themes_and_a_spoilt_fragment(self):
+    def check_threads_events_themes_and_a_spoilt_fragment(self):
         spoilt = "#view=no&thread=9&event=x&function=1e9&scroll=x"
         spoilt += "&zoom=x_y&frame=length&sort=constructor&range=9_1&file=-4"
         page = self.show("app.html", profiles.timed_sample(self.dir), fragment=spoilt)
@@ -191,8 +193,9 @@ class FlameGraph(PictureCase):
         page.emulateMedia({"colorScheme": "dark"})
         page.goto((self.dir / "app.html").as_uri())
         self.assertEqual(self.pixel(0.5, 1), dark)
+        page.emulateMedia({"colorScheme": "light"})
 
-    def test_comparison(self):
+    def check_comparison(self):
         before, after = profiles.changed_pair(self.dir)
         page = self.show("app.html", f"--diff={before}", after)
         self.assertEqual(page.textContent("#total b"), "−12.5%")
@@ -207,8 +210,8 @@ class FlameGraph(PictureCase):
             self.assertEqual((first[:3], "gone" in first), (["−300−37.5%", "300", ""], True))
 
 
-class Tables(PictureCase):
-    def test_sort_filter_and_source(self):
+class Tables:
+    def check_sort_filter_and_source(self):
         page = self.show("app.html", profiles.sample(self.dir).write(), fragment="#view=functions")
         names = "[...document.querySelectorAll('td.function')].map((cell) => cell.textContent)"
         self.assertEqual(page.evaluate(names)[:3], ["sort", "parse", "emit"])
@@ -228,13 +231,13 @@ class Tables(PictureCase):
         self.assertEqual((target[0], target[-2:]), ("15015.0%", ["14", "step_5_of_parse();"]))
         self.assertEqual(len(self.rows("#listing tbody tr")), 36)
 
-    def test_loops_of_a_real_program(self):
+    def check_loops_of_a_real_program(self):
         self.show("app.html", profile_inlined(self), fragment="#view=loops")
         stir = next(row for row in self.rows("#table tbody tr") if row[5] == "stir")
         self.assertEqual(stir[2:4], ["1", "300,000"])
         self.assertIn("sink * 31", stir[-1])
 
-    def test_markup_stays_text(self):
+    def check_markup_stays_text(self):
         page = self.show("app.html", "--full-names", profiles.nasty(self.dir))
         self.assertEqual(page.textContent("#command"), f"./app {NASTY}")
         self.assertEqual(self.tip(0.5, 2)[0], NASTY_NAME)
@@ -248,15 +251,15 @@ class Tables(PictureCase):
         self.assertEqual(page.evaluate("document.scripts.length"), 2)
 
 
-class Timeline(PictureCase):
+def show_timeline(case):
+    return case.show("app.html", profiles.timed_sample(case.dir), fragment="#view=timeline")
+
+
+class Timeline:
     """The rows: heading, marks, waits, regions, three of calls, a space, heading, calls."""
 
-    def setUp(self):
-        super().setUp()
-        self.show("app.html", profiles.timed_sample(self.dir), fragment="#view=timeline")
-
-    def test_tracks_zoom_and_pan(self):
-        page = self.page
+    def check_tracks_zoom_and_pan(self):
+        page = show_timeline(self)
         call = self.tip(0.8, 5, "#chart")
         self.assertEqual((call[0], call[2:]), ("emit", ["start 700", "duration 200 instructions"]))
         self.assertEqual(self.tip(0.675, 1, "#chart")[:2], ["loaded", "mark"])
@@ -274,15 +277,39 @@ class Timeline(PictureCase):
         self.wheel("#chart", 0, -347)
         self.assertEqual([self.tip(x, 6, "#chart")[0] for x in (0.18, 0.22)], [None, "sort"])
 
-    def test_a_track_starts_at_your_code_until_it_is_opened(self):
+    def check_a_track_starts_at_your_code_until_it_is_opened(self):
+        show_timeline(self)
         self.annotate("-o", "app.html", "--not-mine=*/app.c", "--mine=*/sort.h", "app.profile")
         self.page.reload()
         self.assertEqual(self.tip(0.3, 4, "#chart")[0], "sort")
         self.page.mouse.click(*self.point("#chart", 0.5, 0))
         self.assertEqual(self.tip(0.3, 4, "#chart")[0], "main")
 
-    def test_a_range_gives_its_flame_graph(self):
-        page = self.page
+    def check_closed_tracks_skip_the_trunk_and_hide_no_match(self):
+        profile = profiles.Profile(self.dir)
+        names = [f"level{depth}" for depth in range(12)]
+        chain = []
+        for name in reversed(names):
+            chain = [profiles.Call(name, 2, {1: 100}, chain)]
+        profile.thread(
+            "slight", profiles.Call("brief", 0, {1: 5}, [profiles.Call("leaf", 2, {1: 5})])
+        )
+        profile.thread("busy", chain[0])
+        profile.rest += ["#:timeline 1"]
+        profile.span(1, "brief leaf", 0, 5)
+        profile.span(1, "brief", 0, 10)
+        for depth in reversed(range(12)):
+            profile.span(2, " ".join(names[: depth + 1]), 0, 1200 - 100 * depth)
+        page = self.show("app.html", "--not-mine=*", profile.write(), fragment="#view=timeline")
+        self.assertEqual(self.tip(0.002, 1, "#chart")[0], "brief")
+        drawn = [self.tip(0.05, row, "#chart")[0] for row in (4, 10, 11)]
+        self.assertEqual(drawn, ["level1", "level7", None])
+        page.fill("#search", "level11")
+        self.keys("Enter", "n")
+        self.assertEqual(page.innerText("#timeline-details").split()[0], "level11")
+
+    def check_a_range_gives_its_flame_graph(self):
+        page = show_timeline(self)
         self.drag("#ruler", 0.4, 0.8, 0)
         self.assertEqual(
             page.textContent("#range-title"), "400 to 800, all threads: 400 instructions"
@@ -298,3 +325,8 @@ class Timeline(PictureCase):
         self.assertIn("all threads: 100 instructions", page.textContent("#range-title"))
         page.mouse.click(*self.point("#chart", 0.3, 3))
         self.assertIn("thread 1: app: 600 instructions", page.textContent("#range-title"))
+
+
+class InChromium(SharedBrowserCase):
+    def test_each_check(self):
+        self.run_checks(Svg, FlameGraph, Tables, Timeline)

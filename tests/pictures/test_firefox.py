@@ -8,10 +8,11 @@ from pictures.browser import missing_for_browsing
 from support.marks import slow
 
 TESTS = [
-    test_browser.FlameGraph.test_hover_click_wheel_and_drag,
-    test_browser.FlameGraph.test_keys_search_and_the_fragment,
-    test_browser.Tables.test_sort_filter_and_source,
-    test_browser.Tables.test_markup_stays_text,
+    test_browser.FlameGraph.check_hover_click_wheel_and_drag,
+    test_browser.FlameGraph.check_keys_search_and_the_fragment,
+    test_browser.Tables.check_sort_filter_and_source,
+    test_browser.Tables.check_markup_stays_text,
+    test_browser.Timeline,
     test_function.FunctionView.check_a_row_leads_to_that_function_alone,
     test_handling.Handling.check_tables_and_source_keep_their_place,
 ]

@@ -3,7 +3,7 @@
 
 import re
 
-from pictures.test_browser import PictureCase
+from pictures.test_browser import SharedBrowserCase
 from pictures.test_files import page_data, svg_texts
 from support import Case, needs
 
@@ -57,8 +57,11 @@ class Warnings(Case):
 
 
 @needs("g++")
-class Rows(PictureCase):
-    def test_a_library_loop_stands_at_your_line_inside_your_loop(self):
+class Rows(SharedBrowserCase):
+    def test_each_check(self):
+        self.run_checks(Rows)
+
+    def check_a_library_loop_stands_at_your_line_inside_your_loop(self):
         self.show("page.html", record(self, "profile", "-g"), fragment="#view=loops")
         outer, inner = [row for row in self.rows("#table tbody tr") if "app.cpp" in row[6]][:2]
         self.assertEqual((outer[2:4], outer[6]), (["1", "200"], "app.cpp:9–11"))
@@ -67,7 +70,7 @@ class Rows(PictureCase):
         text = self.annotate("--loops", "profile")
         self.assertRegex(text, rf"200 +100,000 +{re.escape(inner[4])} +└ app.cpp:11 ")
 
-    def test_the_cost_at_no_line_is_no_one_function_s(self):
+    def check_the_cost_at_no_line_is_no_one_function_s(self):
         self.show("page.html", record(self, "profile"), fragment="#view=lines")
         (row,) = [row for row in self.rows("#table tbody tr") if "(no line)" in row]
         self.assertEqual(row[-3:], ["", "(no line)", ""])
@@ -79,7 +82,7 @@ class Rows(PictureCase):
         self.assertEqual(self.texts("#caveats p"), self.report("profile")["messages"])
         self.assertIn("app has no debug information", self.page.innerText("#caveats"))
 
-    def test_a_program_that_sleeps_has_the_terminal_s_warning(self):
+    def check_a_program_that_sleeps_has_the_terminal_s_warning(self):
         record(self, "profile", "-g", source="#include <unistd.h>\nint main() { sleep(1); }")
         self.show("page.html", "profile")
         self.assertIn("--event=wait", self.page.innerText("#caveats"))

@@ -122,6 +122,17 @@ class Waits(TimelineCase):
         )
         self.assertGreaterEqual(first[1], 250000)
         self.assertGreater(second[0], sum(first))
+        self.assertEqual(sum(" of sleep, pid " in track["name"] for track in tracks), 2)
+
+    def test_a_thread_number_that_processes_share(self):
+        self.compile("queue.c")
+        self.valgrind("--timeline=yes", "--trace-children=yes", "sh", "-c", "./app; true")
+        page = self.show("app.html", *self.profiles(), fragment="#view=timeline&thread=1")
+        first, second = self.texts("#thread option")[1:3]
+        self.assertRegex(first, r"^thread 1 of every process \(")
+        self.assertRegex(second, r"^thread 2 of app, pid \d+")
+        total = self.report("--thread=1", *self.profiles())["total"]
+        self.assertIn(f"thread 1 of every process: {total:,} ", page.textContent("#range-title"))
 
 
 class ManyFrames(TimelineCase):

@@ -7,6 +7,7 @@
 #include "report/slices.h"
 #include "views/page/sections.h"
 
+#include <inttypes.h>
 #include <sys/param.h>
 
 enum { MOST_THREADS = 16, MOST_EVENTS = 32 };
@@ -31,6 +32,7 @@ typedef struct {
 
 typedef struct {
     Id thread;       /* the first with its number: --thread cannot tell processes apart */
+    bool is_shared;  /* other processes have one with that number */
     uint64_t weight; /* its greatest part of any event, in billionths */
     bool is_offered;
 } ThreadChoice;
@@ -53,6 +55,7 @@ static void list_threads(Choices *choices) {
         Id row = map_intern(&by_number, thread->number, choices->threads.count);
         if (row == choices->threads.count)
             array_push(&choices->threads, (ThreadChoice){.thread = id});
+        choices->threads.at[row].is_shared = choices->threads.at[row].thread != id;
         choices->thread_of_code[thread->code] = row;
     }
     map_free(&by_number);
@@ -108,6 +111,12 @@ static void put_event(Json *json, const Event *event) {
     json_end(json);
 }
 
+static char *choice_title(const Profile *profile, const ThreadChoice *choice) {
+    if (!choice->is_shared) return thread_title(profile, choice->thread);
+    return format_string("thread %" PRIu64 " of every process",
+                         profile->threads.at[choice->thread].number);
+}
+
 static void put_choices(const Choices *choices) {
     Page *page = choices->page;
     const Profile *profile = page->report->profile;
@@ -120,7 +129,7 @@ static void put_choices(const Choices *choices) {
         if (!it->is_offered) continue;
         json_object(json, NULL);
         json_number(json, "number", profile->threads.at[it->thread].number);
-        json_take_text(json, "name", thread_title(profile, it->thread));
+        json_take_text(json, "name", choice_title(profile, it));
         json_array(json, "totals");
         array_each(event, &choices->events)
             json_number(json, NULL, event->of_thread[it - choices->threads.at]);

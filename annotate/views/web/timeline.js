@@ -21,6 +21,9 @@ import { Tree } from "./tree.js";
 /** @import { Lane, TrackBox } from "./tracks.js" */
 
 const BRIEF_ROWS = 7;
+// A track whose calls span less of the timeline has one row of them, as no name would fit in more.
+const NARROW_TRACK_SHARE = 0.02;
+const TRUNK_SHARE = 0.9;
 // Going to an instant shows at most this share of the timeline.
 const AROUND_INSTANT = 0.01;
 const NO_RANGE = { range: "", track: "", zoom: "", frame: "" };
@@ -72,8 +75,38 @@ function tracksOf(thread) {
   );
 }
 
+/** @param {TrackBox[]} boxes */
+function summedLength(boxes) {
+  return boxes.reduce((sum, box) => sum + extentLength(box), 0);
+}
+
 /**
- * Until it is opened, a track starts at your code and leaves room for the other tracks.
+ * The depth of your code. A track with none skips the calls that last nearly throughout.
+ * @param {Lane[]} calls
+ */
+function tellingDepth(calls) {
+  const yours = calls.findIndex((lane) => lane.all.some(({ frame }) => frame && isYours(frame)));
+  if (yours >= 0) return yours;
+  const least = TRUNK_SHARE * summedLength(calls[0]?.all ?? []);
+  const trunk = calls.filter((lane) => lane.all.some((call) => extentLength(call) >= least));
+  return Math.max(0, trunk.length - 1);
+}
+
+/**
+ * The depths of a closed track, which leaves room for the others but hides no match.
+ * @param {Lane[]} calls
+ * @param {boolean} isAlone
+ */
+function briefDepths(calls, isAlone) {
+  const span = summedLength(calls[0]?.all ?? []) / extentLength(currentTracks().whole);
+  const rows = isAlone ? Infinity : span < NARROW_TRACK_SHARE ? 1 : BRIEF_ROWS;
+  const first = tellingDepth(calls);
+  const matched = calls.flatMap((lane, depth) => (lane.matches?.length ? depth : []));
+  const end = Math.max(first + rows, (matched.at(-1) ?? 0) + 1);
+  return [Math.min(first, matched[0] ?? first), Math.min(calls.length, end)];
+}
+
+/**
  * @param {number} track
  * @param {boolean} isAlone
  * @returns {Lane[]}
@@ -88,12 +121,10 @@ function shownLanes(track, isAlone) {
     ...lanesOf("mark", "wait", "slow"),
     ...regions.slice(0, isOpen ? Infinity : BRIEF_ROWS),
   ];
-  const yours = calls.findIndex((lane) => lane.all.some(({ frame }) => frame && isYours(frame)));
-  const first = Math.max(0, yours);
-  const brief = calls.slice(first, isAlone ? Infinity : first + BRIEF_ROWS);
-  const shown = isOpen ? calls : brief;
+  const [first, end] = briefDepths(calls, isAlone);
+  const shown = isOpen ? calls : calls.slice(first, end);
   const { name } = timeline.tracks[track];
-  const depths = `depths ${first + 1} to ${first + brief.length} of ${calls.length}`;
+  const depths = `${end > first + 1 ? `depths ${first + 1} to` : "depth"} ${end} of ${calls.length}`;
   const isWhole = above.length + shown.length === lanes[track].length;
   const label = isWhole ? `▾ ${name}` : `▸ ${name} (${depths})`;
   const all = [{ ...trackBox("heading", track, label, whole), lane: -1 }];
@@ -116,11 +147,13 @@ function arrangeLanes(thread) {
   const key = JSON.stringify([thread, [...openTracks], state.search, state.axis]);
   if (key === arranged.key) return;
   showTimelineControls();
-  const lanes = tracksOf(thread).flatMap((track, _, all) => shownLanes(track, all.length === 1));
   const isWanted = boxSearch();
+  for (const lane of currentTracks().lanes.flat()) {
+    lane.matches = isWanted && lane.all.filter(isWanted);
+  }
+  const lanes = tracksOf(thread).flatMap((track, _, all) => shownLanes(track, all.length === 1));
   lanes.forEach((lane, index) => {
     for (const box of lane.all) box.row = index;
-    lane.matches = isWanted && lane.all.filter(isWanted);
   });
   const matches = lanes.flatMap((lane) => lane.matches ?? []);
   arranged = { key, lanes, matches };
@@ -157,7 +190,8 @@ function showRange(thread, range) {
   const stretch = range
     ? [range.start, range.end].map((at) => positionText(at, measure.timed)).join(" to ")
     : "The whole timeline";
-  const who = tracks.length === 1 ? timeline.tracks[tracks[0]].name : "all threads";
+  const several = profile.threads.find(({ number }) => number === thread)?.name ?? "all threads";
+  const who = tracks.length === 1 ? timeline.tracks[tracks[0]].name : several;
   const cost = exactCost(summed.tree.data.total[0], measure);
   byId("range-title").textContent = `${stretch}, ${who}: ${cost}`;
 }
