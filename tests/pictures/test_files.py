@@ -123,7 +123,8 @@ class EveryPicture(Case):
         tree, timeline = data["scopes"][0]["topDown"], data["timeline"]
         left_out = 100 * (1 - sum(tree["self"]) / profile.total)
         self.assertIn(f"{left_out:.1f}% of the total", tree["note"])
-        stated = re.search(r"shorter than ([\d,]+)", timeline["note"])[1].replace(",", "")
+        notes = " ".join(timeline["notes"])
+        stated = re.search(r"shorter than ([\d,]+)", notes)[1].replace(",", "")
         shortest = min(call[2] for call in timeline["calls"])
         self.assertIn(int(stated) - shortest, (0, 1))
 
