@@ -111,7 +111,8 @@ static bool run_and_collect(const Options *options, const char *path, Strings *p
     journal_close(&journal);
     join_profiles(&journal, profiles);
     return profiles->count || *status ||
-           refuse(error, "Cargo ran no program for this processor, so there is no profile");
+           refuse(error, "there is no profile: Cargo ran nothing, or only documentation tests, or "
+                         "used the runner of another --target or of a --config");
 }
 
 bool cargo_run(const Options *options, char **arguments, Strings *profiles, int *status,

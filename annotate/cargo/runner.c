@@ -84,9 +84,12 @@ static bool file_holds(const char *path, const char *text) {
 
 /* Criterion repeats each benchmark for a length of time, and then does statistics. Its test mode
  * runs each once. */
-static void fix_criterions_work(Options *options) {
+static void fix_criterions_work(Options *options, const Journal *journal) {
     Strings *words = &options->operands;
     if (!has_word(words, "--bench") || !file_holds(words->at[0], "CRITERION_HOME")) return;
+    /* Or it runs `cargo metadata` to find a place for results, and the gate refuses that child. */
+    setenv("CRITERION_HOME", arena_format(&kept, "%s/criterion", text_of(journal, ENTRY_DIRECTORY)),
+           false);
     if (!options->sample && !has_word(&options->tool_options, "--toggle-collect") &&
         !has_word(&options->tool_options, "--collect-") &&
         !has_word(&options->tool_options, "--instr-atstart"))
@@ -104,7 +107,7 @@ static Options take_options(const Journal *journal, char **command) {
     array_free(&arguments);
     options.operands.count = 0;
     for (; *command; command++) array_push(&options.operands, *command);
-    fix_criterions_work(&options);
+    fix_criterions_work(&options, journal);
     array_push(&options.operands, NULL);
     options.operands.count--;
     return options;
@@ -114,6 +117,7 @@ int cargo_runner(char **command) {
     static Journal journal;
     static Options options;
     static Strings profiles;
+    program_invocation_short_name = (char *)"flamegrind"; /* not /proc/PID/exe */
     const char *path = getenv(JOURNAL_VARIABLE);
     if (!path || !*command) fail(CARGO_RUNNER_OPTION " is for Cargo; run flamegrind cargo run");
     /* rustdoc deletes a documentation test as soon as it has run. */

@@ -38,7 +38,7 @@ const Option option_table[] = {
 
     {"output", "FILE", TAKES_TEXT, AT(report.output), BOTH,
      "(-o) write here; the extension can pick the view", "Output"},
-    {"open", NULL, TAKES_NOTHING, AT(open), BOTH, "show the result in the browser", NULL},
+    {"open", NULL, TAKES_NOTHING, AT(open), BOTH, "show the result in a web browser", NULL},
     {"full-names", NULL, TAKES_NOTHING, AT(report.full_names), BOTH,
      "never shorten names and paths", NULL},
     {"color", "WHEN", TAKES_COLOR, AT(report.color), BOTH, "auto, always or never", NULL},
@@ -98,6 +98,8 @@ static void print_recording_help(void) {
 void print_help(Command command) {
     if (command == COMMAND_LAUNCHER)
         puts("Usage: flamegrind [OPTION...] PROGRAM [ARGUMENT...]\n"
+             "       flamegrind [OPTION...] cargo run|test|bench [CARGO-ARGUMENT...]\n"
+             "       cargo flamegrind [run|test|bench] [OPTION...] [CARGO-ARGUMENT...]\n"
              "       flamegrind [OPTION...] --attach=PID\n"
              "Runs a program, then says on standard error which of your lines cost most.");
     else

@@ -183,7 +183,8 @@ static void check_directories(const char *directory, const Options *options) {
             options->open ? "open" : options->view->name);
 }
 
-int present_directories(const char *directory, const Options *options, FILE *text_out) {
+int present_directories(const char *directory, const Strings *recorded, const Options *options,
+                        FILE *text_out) {
     check_directories(directory, options);
     Options chosen = *options;
     chosen.report.json |= options->view->compare == compare_json;
@@ -191,8 +192,8 @@ int present_directories(const char *directory, const Options *options, FILE *tex
     Error error;
     Report model = report_blank(&chosen.report, text_out, &error);
     Benchmarks benchmarks;
-    if (!benchmarks_of_directories(&model, directories, options->view->compare == compare_regions,
-                                   &benchmarks))
+    if (!benchmarks_of_directories(&model, directories, recorded,
+                                   options->view->compare == compare_regions, &benchmarks))
         fail("%s", error.text);
     Output output = output_open(options->report.output);
     model = report_blank(&chosen.report, options->report.output ? output.file : text_out, &error);

@@ -22,7 +22,9 @@ int present(const Profile *profile, const Options *options, FILE *text_out);
 /* Whether --diff names a directory, whose runs are benchmarks. */
 bool compares_directories(const Options *options);
 
-/* The same as present(), for the table of the runs in `directory` beside those of the base. */
-int present_directories(const char *directory, const Options *options, FILE *text_out);
+/* The same as present(), for the table of the runs in `directory` beside those of the base. If
+ * `recorded` is not NULL, only those files of the directory count. */
+int present_directories(const char *directory, const Strings *recorded, const Options *options,
+                        FILE *text_out);
 
 #endif

@@ -186,11 +186,13 @@ static bool add_pair(Benchmarks *benchmarks, const Report *model, const char *na
 
 /* A file of the same name that was not taken for a profile is a damaged one, not a missing one. */
 static void add_run(Benchmarks *benchmarks, const Report *model,
-                    const char *const directories[SIDES], const CollectedRun runs[SIDES]) {
+                    const char *const directories[SIDES], const CollectedRun runs[SIDES],
+                    bool new_are_all_known) {
     Side side = runs[AFTER].path ? AFTER : BEFORE;
     const char *name = runs[side].name, *paths[SIDES] = {runs[BEFORE].path, runs[AFTER].path};
     char *namesake = format_string("%s/%s", directories[!side], name);
-    if (!paths[!side] && access(namesake, F_OK) == 0) paths[!side] = namesake;
+    if (!paths[!side] && (side == AFTER || !new_are_all_known) && access(namesake, F_OK) == 0)
+        paths[!side] = namesake;
     bool added = paths[!side] ? add_pair(benchmarks, model, name, paths)
                               : add_lone_run(benchmarks, model, name, paths[side], side);
     if (!added) add_refusal(benchmarks, name, model->error->text);
@@ -198,12 +200,13 @@ static void add_run(Benchmarks *benchmarks, const Report *model,
 }
 
 bool benchmarks_of_directories(const Report *model, const char *const directories[SIDES],
-                               bool by_region, Benchmarks *benchmarks) {
+                               const Strings *recorded, bool by_region, Benchmarks *benchmarks) {
     *benchmarks =
         (Benchmarks){.options = model->options, .by_region = by_region, .of_directories = true};
     Collection old = {0}, new = {0};
     bool listed = collect_runs(directories[BEFORE], &old, model->error) &&
                   collect_runs(directories[AFTER], &new, model->error);
+    if (recorded) collection_keep(&new, recorded);
     for (size_t i = 0, j = 0; listed && (i < old.runs.count || j < new.runs.count);) {
         int order = i == old.runs.count   ? 1
                     : j == new.runs.count ? -1
@@ -211,7 +214,7 @@ bool benchmarks_of_directories(const Report *model, const char *const directorie
         CollectedRun runs[SIDES] = {{"", NULL}, {"", NULL}};
         if (order <= 0) runs[BEFORE] = old.runs.at[i++];
         if (order >= 0) runs[AFTER] = new.runs.at[j++];
-        add_run(benchmarks, model, directories, runs);
+        add_run(benchmarks, model, directories, runs, recorded != NULL);
     }
     array_sort(&benchmarks->rows, worst_first, NULL);
     collection_free(&old);

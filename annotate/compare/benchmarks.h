@@ -39,9 +39,10 @@ Benchmarks benchmarks_of_regions(const Comparison *comparison);
 
 /* Pairs the directories' runs by name. A run that cannot be read is a refused row. With
  * `by_region`, a run that has regions gets a row for each. False, with the model's error set, where
- * a directory cannot be listed. `model` needs no profile. */
+ * a directory cannot be listed. `model` needs no profile. `recorded`, unless NULL, lists the new
+ * run's files; any others in its directory are left over from earlier runs. */
 bool benchmarks_of_directories(const Report *model, const char *const directories[SIDES],
-                               bool by_region, Benchmarks *benchmarks);
+                               const Strings *recorded, bool by_region, Benchmarks *benchmarks);
 
 void benchmarks_free(Benchmarks *benchmarks);
 

@@ -124,6 +124,16 @@ bool collect_runs(const char *directory, Collection *collection, Error *error) {
     return collection->runs.count || refuse(error, "there is no profile in %s", directory);
 }
 
+void collection_keep(Collection *collection, const Strings *paths) {
+    size_t kept = 0;
+    array_each(run, &collection->runs) {
+        bool is_among = false;
+        array_each(path, paths) is_among |= same_file(*path, run->path);
+        if (is_among) collection->runs.at[kept++] = *run;
+    }
+    collection->runs.count = kept;
+}
+
 void collection_free(Collection *collection) {
     array_free(&collection->runs);
     arena_free(&collection->arena);

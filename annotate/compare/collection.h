@@ -20,6 +20,8 @@ typedef struct {
 /* Files that are no profiles are passed over. False if a directory cannot be read, or two runs have
  * one name. Free the collection either way. */
 bool collect_runs(const char *directory, Collection *collection, Error *error);
+/* Drops the runs whose first file is not among `paths`. */
+void collection_keep(Collection *collection, const Strings *paths);
 void collection_free(Collection *collection);
 
 #endif

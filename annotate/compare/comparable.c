@@ -96,6 +96,13 @@ static const Process *costlier(const Process *known, const Process *other) {
     return known && known->unprofiled_user_us > other->unprofiled_user_us ? known : other;
 }
 
+/* Criterion asks this in every run, and loading gnuplot's libraries can outweigh a benchmark. */
+static bool looks_for_gnuplot(const Process *process) {
+    const char *slash = strrchr(process->command, '/');
+    return process->is_child &&
+           strcmp(slash ? slash + 1 : process->command, "gnuplot --version") == 0;
+}
+
 /* A dump's or a child's file stands for itself, and lacks nothing. */
 static Gaps find_gaps(const Profile *profile, const Processes *processes) {
     Gaps gaps = {.counted_us = main_event(profile)->total / INSTRUCTIONS_PER_US};
@@ -104,6 +111,7 @@ static Gaps find_gaps(const Profile *profile, const Processes *processes) {
     array_each(process, processes) {
         uint64_t user_us = process->unprofiled_user_us;
         if (process->coverage == COVERED_UNTIL_EXEC) {
+            if (looks_for_gnuplot(process)) continue;
             gaps.unfollowed = costlier(gaps.unfollowed, process);
             gaps.unfollowed_us += user_us;
             if (!process->has_times && (!gaps.untimed || !process->is_child))
@@ -195,6 +203,19 @@ static Cost cost_of_children(const Profile *profile) {
     return cost;
 }
 
+/* Time is too coarse for a quick child, but the other run may have counted it. */
+static char *followed_only_there(const Gaps *gaps, const Profile *other, Side side) {
+    if (!gaps->unfollowed) return NULL;
+    bool followed = false;
+    array_each(note, &other->notes) followed |= strcmp(note->kind, "exec-followed") == 0;
+    array_each(note, &other->notes) followed &= strcmp(note->kind, "exec-unfollowed") != 0;
+    Cost theirs = followed ? cost_of_children(other) : 0;
+    if (!theirs || !is_material(theirs, main_event(other)->total - theirs)) return NULL;
+    return format_string("%s leaves out %s, but %s counts its children. Record both runs with "
+                         "--trace-children=yes.",
+                         run_names[side], gaps->unfollowed->unfollowed, run_names[!side]);
+}
+
 /* The other run shows what such children do, where it has them. */
 static char *lost_work(const Report *report, const Gaps *gaps, const Profile *other, Side side) {
     const Process *lost = gaps->unfinished ? gaps->unfinished : gaps->lost;
@@ -269,9 +290,10 @@ char *why_incomparable(const Comparison *comparison) {
         const Report *report = comparison->side[side];
         const Gaps *base = side == AFTER && both_record ? &gaps[BEFORE] : NULL;
         reason = unfollowed_work(report, &processes[side], &gaps[side], base, side);
+        const Profile *other = comparison->side[!side]->profile;
+        if (!reason) reason = followed_only_there(&gaps[side], other, side);
         if (!reason) reason = partly_recorded(report, side);
-        if (!reason)
-            reason = lost_work(report, &gaps[side], comparison->side[!side]->profile, side);
+        if (!reason) reason = lost_work(report, &gaps[side], other, side);
     }
     array_free(&processes[BEFORE]);
     array_free(&processes[AFTER]);

@@ -105,7 +105,7 @@ static int report(Options *options, const Strings *paths) {
     if (!compares_directories(options)) return present(profile, options, stderr);
     static char *directory;
     directory = path_directory(options->out_file);
-    return present_directories(directory, options, stderr);
+    return present_directories(directory, paths, options, stderr);
 }
 
 int main(int argc, char **argv) {

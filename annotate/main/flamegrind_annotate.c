@@ -36,7 +36,7 @@ int main(int argc, char **argv) {
     if (compares_directories(&options)) {
         check_destination(&options, &options.operands);
         const char *directory = options.operands.count == 1 ? options.operands.at[0] : NULL;
-        return present_directories(directory, &options, stdout);
+        return present_directories(directory, NULL, &options, stdout);
     }
     options.report.implied_profiles = !options.operands.count;
     if (options.report.implied_profiles) {

@@ -165,6 +165,7 @@ Id add_thread(Profile *profile, const char *process, Thread thread) {
     Id fresh = profile->threads.count, id = map_intern(&profile->index.threads, key, fresh);
     if (id == fresh) {
         thread.name = add_string(profile, thread.name);
+        thread.command = add_string(profile, process);
         thread.code = add_code(profile, "", NONE, 0, FUNCTION_THREAD);
         array_push(&profile->threads, thread);
     }

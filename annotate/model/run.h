@@ -21,7 +21,7 @@ typedef struct {
 
 /* A thread of one process, over all the parts that the process wrote. */
 typedef struct {
-    const char *name; /* may be empty */
+    const char *name, *command; /* either may be empty */
     uint64_t pid, number, merged;
     uint64_t origin_us; /* the system's clock when its wall times were 0; or 0 where unknown */
     Id code;            /* that of its root stacks */

@@ -84,18 +84,8 @@ static void read_owner_notes(const Profile *profile, ThreadOwner *owners) {
 
 ThreadOwner *thread_owners(const Profile *profile) {
     ThreadOwner *owners = allocate(profile->threads.count, sizeof *owners);
-    Map parts = {0};
-    for (Id id = 0; id < profile->parts.count; id++)
-        map_intern(&parts,
-                   key_pair(profile->parts.at[id].input, (uint32_t)profile->parts.at[id].pid), id);
-    for (Id id = 0; id < profile->threads.count; id++) {
-        const Thread *thread = &profile->threads.at[id];
-        Id part = map_find(&parts,
-                           key_pair(profile->codes.at[thread->code].input, (uint32_t)thread->pid));
-        owners[id] =
-            (ThreadOwner){thread->pid, part == NONE ? "" : profile->parts.at[part].command};
-    }
-    map_free(&parts);
+    for (Id id = 0; id < profile->threads.count; id++)
+        owners[id] = (ThreadOwner){profile->threads.at[id].pid, profile->threads.at[id].command};
     if (profile->sampled) read_owner_notes(profile, owners);
     return owners;
 }

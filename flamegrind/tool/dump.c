@@ -266,7 +266,7 @@ static void warn_of_regions(void) {
 }
 
 void dump_at_exit(void) {
-    triggers_report_unmatched(&run.notes);
+    if (!run.is_forked) triggers_report_unmatched(&run.notes); /* else the parent says so */
     Written done;
     write_files(prepare_part("Program termination", ending_in_words()), NULL, ON_EXIT, &done);
     if (run.has_failed && run_ends_here()) VG_(exit)(EXIT_CANNOT_WRITE);

@@ -85,6 +85,12 @@ class Running(Workspace):
         self.assert_turns(self.report("each/whole"), 6_000_000)
         self.assert_turns(self.report("each/work"), 3_000_000)
 
+        shutil.copytree(self.app / "each", self.app / "again")
+        gate = "--flamegrind-out-file=again/%t", "--diff=each", "--json", "-o", "gate.json"
+        self.run_command("flamegrind", *gate, *test, "--test", "whole")
+        rows = json.loads((self.app / "gate.json").read_text())["benchmarks"]
+        self.assertEqual({row["name"] for row in rows if row["status"] == "gone"}, {"app", "work"})
+
     def test_when_nothing_runs(self):
         done = self.run_command("flamegrind", "cargo", "run", cwd=self.dir, status=2)
         self.assertIn("Cargo.toml", done.stderr)
@@ -114,5 +120,8 @@ class Criterion(Workspace):
             report = self.report()
             self.assert_turns(report, 45_000, calls=2)
             totals.append(report["total"])
+            self.assertNotRegex(
+                " ".join(self.annotate("--lines").split()), "bin/cargo|No function matched"
+            )
         self.assertEqual(totals[0], totals[1])
         self.assertLess(totals[0], 2 * 45_000 * 1.2)

@@ -120,6 +120,23 @@ class Children(GateCase):
             self.record(name, "./job work 1000000 fork exec ./job burn 200")
         self.assertRegex(self.gate(2), r"leaves out [\d.]+ ms of CPU time .* ./job")
 
+    def test_a_quick_child_that_only_one_run_followed(self):
+        self.record("old", FOLLOW, "./job work 10 fork exec ./job work 300000")
+        self.record("new", "./job work 10 fork exec ./job work 600000")
+        self.assertRegex(self.gate(2), r"the new run leaves out .* --trace-children=yes")
+
+    def test_only_criterions_look_for_gnuplot_is_no_work(self):
+        self.script("exec ./job burn 100")
+        (self.dir / "gnuplot").symlink_to("run")
+        for child, status in ("gnuplot --version", 0), ("gnuplot plot", 2), ("run --version", 2):
+            for name in "old", "new":
+                self.record(name, f"./job work 100000 fork exec ./{child}")
+            self.gate(status)
+
+    def test_a_pattern_is_not_missed_by_a_child_that_left_early(self):
+        self.record("new", "--toggle-collect=*wait* ./job fork exit 0")
+        self.assertNotIn("No function matched", self.annotate("--lines", "new"))
+
     def test_a_small_helper_is_let_pass_with_a_warning(self):
         for name, rounds in ("old", 2e8), ("same", 2e8), ("new", 3e8):
             self.record(name, f"./job work {rounds:.0f} fork exec true")

@@ -175,6 +175,16 @@ class Tables(PlacesCase):
         self.assertEqual(number(cost), inside)
         self.assertIn(f"{100 * inside / sum(stacks.values()):.1f}% gzip", summary)
 
+    def test_a_joined_file_names_what_a_process_ran_after_its_exec(self):
+        tool = "valgrind", "--tool=flamegrind", "--flamegrind-out-file=part", "--trace-children=yes"
+        libdir = self.run_command("flamegrind", "--libdir").stdout.strip()
+        self.run_command(*tool, "sh", "-c", "exec ./app", env={"VALGRIND_LIB": libdir})
+        first, second = (path.read_text() for path in sorted(self.dir.glob("part*")))
+        apart = self.annotate("--by=process", "part")
+        self.assertRegex(apart, r"(?m) \d+ +\./app$")
+        joined = self.write(first + second[second.index("#:flamegrind ") :], "joined")
+        self.assertEqual(self.annotate("--by=process", joined), apart)
+
     def test_sampled_processes_too(self):
         self.record("--sample", "sh", "-c", "sleep 0.3; sleep 0.4; true")
         seen = self.column(r"\d +(sleep 0.\d)$", "--by=process", "--event=wait", "--sort=name")
