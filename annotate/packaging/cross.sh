@@ -6,7 +6,7 @@
 # shellcheck disable=SC2154
 
 SYSROOT_PACKAGES="valgrind libc6-dev libstdc++6 libdw-dev libelf-dev zlib1g-dev libiberty-dev
-    libmicrohttpd-dev libncurses-dev"
+    libmicrohttpd-dev libncurses-dev libdebuginfod-dev"
 sysroot=$packages/arm64
 
 # use_arm64_lists DIRECTORY: makes DIRECTORY/apt.conf. With its empty status file, apt takes every

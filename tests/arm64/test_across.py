@@ -25,7 +25,7 @@ class ThirtyTwoBits(Case):
 
 class Architecture(ToolCase):
     def test_recorded_and_held_by_the_gate(self):
-        self.build("cold_partition.c", "-static")
+        self.build("shared_callee.c", "-static", "-DUNIT=1000L")
         self.assertEqual(self.record("./app").about["architecture"], [CPU])
         other = {"amd64": "arm64", "arm64": "amd64"}[CPU]
         text = self.profiles()[0].read_text()
@@ -50,7 +50,7 @@ if IS_EMULATED:
                     )
 
         def test_every_view_of_an_arm64_profile(self):
-            self.build("shared_callee.c", "-mbranch-protection=standard")
+            self.build("shared_callee.c", "-DUNIT=100000L", "-mbranch-protection=standard")
             ran = self.run_command("flamegrind", "--flamegrind-out-file=p", "./app")
             self.assertIn("work.h:", ran.stderr)
             text = (

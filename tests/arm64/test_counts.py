@@ -151,14 +151,14 @@ class AgainstCallgrind(ToolCase):
         return costs
 
     def agree(self, source):
-        self.build(source, "-static", "-gdwarf-4")
+        self.build(source, "-static", "-gdwarf-4", "-DUNIT=10000L")
         peer = "--vex-guest-chase=no", "--show-below-main=yes", "--callgrind-out-file=peer"
         self.valgrind(*peer, "./app", tool="callgrind")
         self.record("./app")
         ours, theirs = self.comparable(self.profiles()[0]), self.comparable(self.dir / "peer")
         # Callgrind never charges the last block, which makes the exit system call.
-        self.assertIn(ours.pop("_exit") - theirs.pop("_exit"), range(1, 9))
-        self.assertEqual(ours, theirs)
+        self.assertIn(ours.pop("_Exit") - theirs.pop("_Exit", 0), range(1, 9))
+        self.assertEqual((ours - theirs, theirs - ours), ({}, {}))
 
     def test_jump_table(self):
         self.agree("jump_table.c")
