@@ -134,6 +134,8 @@ static void put_operator(Out *out, Slice *name) {
     name->at += strlen("operator");
     static const char *const symbols[] = {"()", "[]", "<=>", "<<=", ">>=", "->*", "<<",
                                           ">>", "->", "++",  "--",  "&&",  "||"};
+    /* Clang's DWARF has no space between `operator<` and its template arguments. */
+    if (goes_on(*name, "<<") && is_word(name->at[2])) name->at++;
     for (size_t i = 0; i < COUNT_OF(symbols) && name->at == start + strlen("operator"); i++)
         if (goes_on(*name, symbols[i])) name->at += strlen(symbols[i]);
     if (name->at > start + strlen("operator")) {

@@ -144,7 +144,38 @@ static bool is_called(const char *name, const char *partial) {
     return is;
 }
 
-/* Of several instances of one template, any chosen one takes the part. */
+/* The nearest function above a stack that is in the same binary, and no part of OpenMP. */
+static Id starter_above(const Profile *profile, Id stack) {
+    Id object = profile->functions.at[stack_function(profile, stack)].object;
+    for (; profile->stacks.at[stack].parent != NONE; stack = profile->stacks.at[stack].parent) {
+        Id id =
+            profile->frames.at[profile->sites.at[profile->stacks.at[stack].site].frame].function;
+        const Function *caller = &profile->functions.at[id];
+        if (caller->object == object && caller->kind == FUNCTION_CODE &&
+            !is_outline(caller->name) && !starts_with(caller->name, "__kmp"))
+            return id;
+    }
+    return NONE;
+}
+
+/* The thread that starts a parallel region runs it too. Any thread may run a task. */
+Id outline_starter(const Profile *profile, Id outline) {
+    if (!starts_with(profile->functions.at[outline].name, ".omp_outlined")) return NONE;
+    Id called = outline, starter = NONE;
+    for (Id id = 0; id < profile->frames.count; id++)
+        if (profile->frames.at[id].function == outline && profile->frames.at[id].depth)
+            called = profile->frames.at[frame_at_depth(profile, id, 0)].function;
+    if (!starts_with(profile->functions.at[called].name, ".omp_outlined")) return NONE;
+    for (Id stack = 0; stack < profile->stacks.count; stack++) {
+        Id above = stack_function(profile, stack) == called ? starter_above(profile, stack) : NONE;
+        if (above == NONE) continue;
+        if (starter != NONE && starter != above) return NONE;
+        starter = above;
+    }
+    return starter;
+}
+
+/* Of several instances of one template, the one that starts the part takes it, or else any. */
 static bool lies_in_chosen(const Profile *profile, const Extent *extents, const bool *chosen,
                            Id part, const char *partial) {
     Extent inner = extents[part];
@@ -162,23 +193,17 @@ static bool lies_in_chosen(const Profile *profile, const Extent *extents, const 
         is_chosen = chosen[id] || (rank == best && is_chosen);
         best = rank;
     }
-    return is_chosen;
+    Id starter = is_chosen ? outline_starter(profile, part) : NONE;
+    bool is_instance = starter != NONE && extents[starter].file == inner.file &&
+                       extents[starter].first == (uint32_t)best &&
+                       !is_unnamed(profile->functions.at[starter].name);
+    return is_instance ? chosen[starter] : is_chosen;
 }
 
-/* The thread that starts a parallel region runs it too, below the function that it is in. */
 static bool is_run_by_chosen(const Profile *profile, const bool *chosen, Id outline) {
-    Id object = profile->functions.at[outline].object;
     for (Id stack = 0; stack < profile->stacks.count; stack++) {
-        if (stack_function(profile, stack) != outline) continue;
-        for (Id up = stack; up != NONE; up = profile->stacks.at[up].parent) {
-            Id id = stack_function(profile, up);
-            const Function *caller = &profile->functions.at[id];
-            if (caller->object != object || caller->kind != FUNCTION_CODE ||
-                is_outline(caller->name) || starts_with(caller->name, "__kmp"))
-                continue;
-            if (chosen[id]) return true;
-            break;
-        }
+        Id above = stack_function(profile, stack) == outline ? starter_above(profile, stack) : NONE;
+        if (above != NONE && chosen[above]) return true;
     }
     return false;
 }

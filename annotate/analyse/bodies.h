@@ -20,4 +20,7 @@ void choose_async_bodies(const Profile *profile, const char *typed, NameTest *fi
  */
 void choose_unnamed_parts(const Profile *profile, bool *chosen);
 
+/* The one function that starts this `.omp_outlined.` of Clang's, or NONE. */
+Id outline_starter(const Profile *profile, Id outline);
+
 #endif

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "analyse/names.h"
 
+#include "analyse/bodies.h"
 #include "util/graph.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -213,13 +214,30 @@ const char *plain_name(Names *names, Id function) {
                : keep(names, bare_name_of(names->selection->profile, function));
 }
 
+/* `f::{lambda}` for `f::{lambda}::operator()`, and for Clang's `f::$_3::operator()`. */
+static char *without_call_operators(const char *name) {
+    static const char call[] = "::operator()";
+    char *text = allocate(strlen(name) + 1, 1), *end = text;
+    while (*name) {
+        size_t type = starts_with(name, "$_") ? 2 + strspn(name + 2, "0123456789") : *name == '}';
+        if (type && starts_with(name + type, call)) {
+            end = stpcpy(end, *name == '}' ? "}" : "{lambda}");
+            name += type + strlen(call);
+        } else {
+            *end++ = *name++;
+        }
+    }
+    return text;
+}
+
 const char *brief_name(Names *names, Id function) {
     const Function *known = &names->selection->profile->functions.at[function];
     if (names->full || known->kind != FUNCTION_CODE) return known->name;
+    Id starter = outline_starter(names->selection->profile, function);
+    if (starter != NONE) return brief_name(names, starter);
     const char *name = plain_name(names, function);
     if (is_generated(names->selection->profile, function)) return name;
-    if (ends_with(name, "}::operator()"))
-        name = keep(names, format_string("%.*s", (int)(strrchr(name, '}') + 1 - name), name));
+    name = keep(names, without_call_operators(name));
     const char *last = name, *second_last = name;
     for (const char *at = name; (at = strstr(at, "::")); at += 2) {
         if (at[2] == '{') continue; /* a closure goes with its function */

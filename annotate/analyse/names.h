@@ -24,7 +24,7 @@ const char *short_line(Names *names, Id line);
 const char *plain_name(Names *names, Id function);
 
 /* The last two components of a name, such as `Vec::contains`. Your own functions keep only a type
- * before them, not a namespace. */
+ * before them, not a namespace. A parallel region goes by the function that it is in. */
 const char *brief_name(Names *names, Id function);
 
 #endif

@@ -12,6 +12,8 @@ CPP = {
     "spawn(double)": 800,
     "share": 1600,
     "share_more": 3200,
+    "deal": 40,
+    "deal<long>": 30,
 }
 RUST = {"fetch": 100, "fetch_all": 300, "plan": 400, "Pool::spawn": 800}
 
@@ -43,6 +45,10 @@ class Bodies(Case):
     def test_clang(self):
         self.record_cpp("clang++", "-g")
         self.check(CPP)
+        lines = self.annotate("--lines", "--threshold=0", "--top=0", "out")
+        self.assertRegex(lines, r"parts.cpp:\d+ +share_more +REPEAT")
+        self.assertRegex(lines, r"parts.cpp:\d+ +spawn::\{lambda\} +std::thread")
+        self.assertNotRegex(lines, r"omp_outl| operator\(\) ")
 
     @needs("clang++")
     def test_clangs_outlines_without_debug_information(self):

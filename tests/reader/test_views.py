@@ -163,6 +163,8 @@ class Names(ReaderCase):
             "(anonymous namespace)::load[abi:cxx11](int) [clone .isra.0]": "load",
             "std::operator+<char>(A<char> const&, char)": "std::operator+",
             "Box<int>::operator<(Box<int> const&) const": "Box::operator<",
+            "operator<<char, std::allocator<char> >": "operator<",
+            "operator<<<std::char_traits<char> >": "operator<<",
             "main::{lambda(int)#1}::operator()(int) const": "main::{lambda#1}::operator()",
             "operator new(unsigned long)": "operator new",
             "<alloc::vec::Vec<T,A> as core::clone::Clone>::clone": "alloc::vec::Vec::clone",

@@ -68,6 +68,12 @@ __attribute__((noinline)) void share_more(int count) {
     __asm__ volatile("");
 }
 
+template <typename T> __attribute__((noinline)) void deal(T count) {
+#pragma omp parallel for num_threads(2) schedule(static)
+    REPEAT(count);
+    __asm__ volatile("");
+}
+
 } // namespace app
 
 int main(int one, char **) {
@@ -77,4 +83,6 @@ int main(int one, char **) {
     app::spawn(800.0 * one);
     app::share(1600 * one);
     app::share_more(3200 * one);
+    app::deal<int>(10 * one);
+    app::deal<long>(30 * one);
 }
