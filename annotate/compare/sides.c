@@ -53,6 +53,17 @@ static bool add_functions(const Profile *profile, const Filters *asked, Filters 
     return found;
 }
 
+/* Code that ran may well cause no miss or allocation. A whole run with none was not watched. */
+static bool was_measured(const Selection *selection, Filters filters, Error *error) {
+    if (selection->total || !selection->event->total) return selection->total;
+    filters.event = main_event(selection->profile)->name;
+    const Selection *ran = selection_new(selection->profile, &filters, error);
+    if (!ran) return false;
+    bool any = ran->total;
+    selection_free(ran);
+    return any;
+}
+
 static bool open_side(const Report *model, const Profile *profile, Report **side) {
     const char *event = compared_event(model);
     bool gated = model->options->fail_above >= 0;
@@ -74,11 +85,12 @@ static bool open_side(const Report *model, const Profile *profile, Report **side
     Arena arena = {0};
     if (add_functions(profile, &model->options->filters, &filters, &arena, model->error))
         *side = report_like(model, profile, &filters);
+    bool is_empty = *side && gated && !was_measured((*side)->selection, filters, model->error);
     array_free(&filters.focus);
     array_free(&filters.hide);
     arena_free(&arena);
     if (!*side) return false;
-    if (gated && !(*side)->selection->total)
+    if (is_empty)
         return refuse(
             model->error,
             "%s has no %s%s, so --fail-above has nothing to compare; check what was recorded",

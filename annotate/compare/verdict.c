@@ -42,7 +42,7 @@ Numeral signed_share(const Comparison *comparison, const Cost cost[SIDES]) {
 bool grew_above(const Cost cost[SIDES], double limit) {
     /* One rounding, like that of the typed limit: growth of exactly the limit is allowed. */
     return limit >= 0 && cost[AFTER] > cost[BEFORE] &&
-           100.0 * (double)change_size(cost) / (double)cost[BEFORE] > limit;
+           (!cost[BEFORE] || 100.0 * (double)change_size(cost) / (double)cost[BEFORE] > limit);
 }
 
 Verdict gate_verdict(const Comparison *comparison) {
@@ -102,15 +102,16 @@ char *gate_sentence(const Comparison *comparison) {
     bool failed = grew_above(comparison->total, report->options->fail_above);
     char *reason = why_incomparable(comparison),
          *culprits = failed && !reason ? what_grew(comparison) : NULL;
+    bool from_zero = failed && !comparison->total[BEFORE];
+    Numeral change = (from_zero ? signed_cost : signed_share)(comparison, comparison->total);
     char *sentence =
         reason ? format_string("NOT COMPARABLE: %s", reason)
-               : format_string("%s: %s%s changed by %s, %s the limit of +%g%%.%s%s%s",
+               : format_string("%s: %s%s changed by %s%s, %s the limit of +%g%%.%s%s%s",
                                failed ? "FAILED" : "Passed", report->selection->event->name,
-                               report->options->filters.focus.count ? " in focus" : "",
-                               signed_share(comparison, comparison->total).text,
-                               failed ? "above" : "within", report->options->fail_above,
-                               failed ? " Grew most: " : "", failed ? culprits : "",
-                               failed ? "." : "");
+                               report->options->filters.focus.count ? " in focus" : "", change.text,
+                               from_zero ? " from 0" : "", failed ? "above" : "within",
+                               report->options->fail_above, failed ? " Grew most: " : "",
+                               failed ? culprits : "", failed ? "." : "");
     free_each(reason, culprits);
     return sentence;
 }

@@ -162,6 +162,29 @@ class Warnings(GateCase):
             self.assertIn("unoptimised", self.annotate("--diff=old", "new", view))
 
 
+@needs("cc")
+class Zero(GateCase):
+    def test_code_that_ran_and_allocated_nothing_is_gated(self):
+        source = """#include <stdlib.h>
+            void *volatile kept;
+            __attribute__((noinline)) void serve(int n) { while (n--) kept = malloc(8); }
+            int main(int count, char **words) { kept = malloc(8); serve(atoi(words[1])); }"""
+        self.run_command("cc", "-O2", "-g", "-xc", "-", "-o", "app", input=source)
+        self.record("none", "--heap=yes ./app 0")
+        self.record("some", "--heap=yes ./app 3")
+        options = "--event=allocations", "--focus=serve"
+        self.gate(0, *options, old="none", new="none")
+        self.gate(0, *options, old="some", new="none")
+        said = self.gate(1, *options, old="none", new="some")
+        self.assertIn("FAILED: allocations in focus changed by +3 from 0", said)
+        self.gate(2, *options, "--focus=nothing", old="none", new="some")
+
+    def test_a_whole_run_with_none_may_not_have_been_watched(self):
+        self.run_command("cc", "-xc", "-", "-o", "app", input="int main(void) {}")
+        self.record("old", "--heap=yes ./app")
+        self.assertIn("nothing to compare", self.gate(2, "--event=allocations", new="old"))
+
+
 class Clones(Case):
     def test_a_clones_name_means_its_function_in_both_profiles(self):
         for name, costs in (
