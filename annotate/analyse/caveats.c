@@ -63,9 +63,32 @@ static void add_aliases(Sentences *caveats, const Function *function) {
     free_each(first, name, alias);
 }
 
+static bool ends_alike(const char *name, const char *other) {
+    char *bare = bare_name(name), *bare_other = bare_name(other);
+    const char *last = strrchr(bare, ':');
+    bool alike = last && ends_with(bare_other, last);
+    free_each(bare, bare_other);
+    return alike;
+}
+
+/* To take a library's `u64::fmt` for its `usize::fmt` misleads little. */
+static bool is_folding_notable(const Selection *selection, Id id, Cost cost) {
+    enum { LEAST_PART = 20, LEAST_PART_OF_NAMESAKES = 4 };
+    if (cost <= selection->total / LEAST_PART) return false;
+    if (selection->mine[id] || cost > selection->total / LEAST_PART_OF_NAMESAKES) return true;
+    const Function *function = &selection->profile->functions.at[id];
+    bool alike = true;
+    for (const char *at = function->aliases; alike && *at; at = strchr(at, '\n') + 1) {
+        char *alias = format_string("%.*s", (int)strcspn(at, "\n"), at);
+        alike = ends_alike(function->name, alias);
+        free(alias);
+    }
+    return !alike;
+}
+
 /* Speaks of the costliest few functions that share their code. */
 static void add_folding(Sentences *caveats, const Selection *selection) {
-    enum { MOST_NAMED = 2, LEAST_PART = 20 };
+    enum { MOST_NAMED = 2 };
     const Profile *profile = selection->profile;
     Cost *costs = NULL;
     for (int named = 0; named < MOST_NAMED; named++) {
@@ -74,8 +97,8 @@ static void add_folding(Sentences *caveats, const Selection *selection) {
             const Function *function = &profile->functions.at[id];
             if (!function->aliases || !(function->ambiguous || selection->mine[id])) continue;
             if (!costs) costs = costs_with_callees(selection);
-            if (costs[id] > selection->total / LEAST_PART &&
-                (best == NONE || costs[id] > costs[best]))
+            if ((best == NONE || costs[id] > costs[best]) &&
+                is_folding_notable(selection, id, costs[id]))
                 best = id;
         }
         if (best == NONE) break;

@@ -98,6 +98,18 @@ class Folding(Named):
         calls = [by_name(report)[f"{name}::fill()"]["calls"] for name in ("Heap", "Ring")]
         self.assertEqual(calls, [1, 2])
 
+    @needs("clang++", "ld.lld")
+    def test_a_librarys_namesakes_are_mentioned_only_where_they_dominate(self):
+        main = """int main() {
+            Ring ring; auto volatile method = &Ring::fill; (ring.*method)(); Heap().fill();
+            for (int i = 0; i < 3000000; i++) sink = i; }"""
+        self.write(METHODS[: METHODS.index("int main")] + main, "app.cpp")
+        self.build(LLD.replace("clang", "clang++") + " -Wl,--icf=all app.cpp -o app")
+        self.assertIn("calls that may have meant", " ".join(self.summary.split()))
+        library = "--not-mine=app.cpp", "profile"
+        self.assertNotIn("shares its machine code", self.annotate(*library))
+        self.assertIn("shares its machine code", self.annotate("--focus=Ring::fill", *library))
+
     @needs("clang", "ld.lld")
     def test_a_call_through_a_pointer_may_mean_either(self):
         report = self.build(f"{LLD} -DLOCAL= -DPOINTER -Wl,--icf=all folded.c -o app")
