@@ -25,7 +25,7 @@ static char *called_word(const char *name) {
 
 static Member member_for(const char *symbol) {
     char *name = demangle(symbol);
-    return (Member){name, called_word(name), symbol, NONE};
+    return (Member){.name = name, .word = called_word(name), .symbol = symbol, .code = NONE};
 }
 
 static bool is_mangled(const char *symbol) {
@@ -185,26 +185,46 @@ static bool has_word_of(const FoldedSet *set, const char *word) {
     return false;
 }
 
+/* Operators, constructors, destructors and a trait's methods are called without being named. */
+static bool is_call_unexplained(const FoldedSet *set, const char *text) {
+    array_each(member, &set->members) {
+        if (!member->is_suspect && find_word(text, member->word)) return false;
+    }
+    const Member *kept = set->members.at;
+    const char *word = find_word(kept->name, kept->word);
+    return *kept->word && word && !find_word(word + strlen(kept->word), kept->word) &&
+           strcmp(kept->word, "operator") != 0 && !strstr(kept->name, " as ") &&
+           !strstr(kept->name, "<impl ");
+}
+
+static bool are_of_like_size(const Item *first, const Item *second) {
+    size_t ours = item_size(first), theirs = item_size(second);
+    return ours <= 2 * theirs && theirs <= 2 * ours;
+}
+
 void folded_set_add_vanished(FoldedSet *set, Line call) {
     const Profile *profile = set->profile;
     if (!set->reader->symbols.all.count || !is_yours(profile, call) ||
         !is_yours(profile, profile->lines.at[kept_function(set)->line]))
         return;
     Definition kept = kept_definition(set);
-    const char *at = outline_line(outline_of(&set->reader->outlines, call.file), call.number);
+    const char *text = outline_line(outline_of(&set->reader->outlines, call.file), call.number);
+    const char *at = text;
     for (size_t length; kept.item && *at && *at != '\n'; at += length ? length : 1) {
         length = word_length(at);
         if (!length || at[length + strspn(at + length, " ")] != '(') continue;
         char *word = format_string("%.*s", (int)length, at);
         Definition other =
             has_word_of(set, word) ? (Definition){0} : definition_named(set, word, call);
-        if (!other.item || !item_counterpart(kept.item, 0, other.item) ||
-            is_in_binary(set, other)) {
+        bool is_copy = other.item && item_counterpart(kept.item, 0, other.item);
+        bool is_suspect = other.item && !is_copy && is_call_unexplained(set, text) &&
+                          are_of_like_size(kept.item, other.item);
+        if (!(is_copy || is_suspect) || is_in_binary(set, other)) {
             free(word);
             continue;
         }
         char *name = vanished_name(set, kept, other);
-        array_push(&set->members, (Member){name, word, NULL, NONE});
+        array_push(&set->members, (Member){name, word, NULL, NONE, is_suspect});
     }
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     char *name, *word;  /* its whole name, and the identifier that it is called by, if any */
     const char *symbol; /* NULL where the compiler left none */
     Id code;            /* NONE until a call means it */
+    bool is_suspect;    /* the evidence is enough for a warning, but not for moving costs */
 } Member;
 
 /* The first member is the one whose code was kept, and has the recorded code. */
@@ -28,7 +29,8 @@ FoldedSet folded_set_new(Profile *profile, ObjectReader *reader, Id id);
 void folded_set_free(FoldedSet *set);
 
 /* A compiler that folds a local function leaves no trace of it. So a function that a calling line
- * names joins the set if the binary lacks it, and its source has the same shape. */
+ * names joins the set if the binary lacks it, and its source has the same shape. With another
+ * shape it is a suspect, if nothing else on the line explains the call. */
 void folded_set_add_vanished(FoldedSet *set, Line call);
 
 /* The member's code, which is made if need be. Its source may be in the file of the `call`. */

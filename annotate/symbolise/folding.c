@@ -42,7 +42,7 @@ static Id member_meant(const Folding *folding, FoldedSet *set, Id caller, int64_
         count++;
         names_vanished |= !set->members.at[i].symbol;
     }
-    if (count == 1) return named;
+    if (count == 1 && !set->members.at[named].is_suspect) return named;
     return names_vanished ? NONE : member_by_dwarf(folding, set, caller, offset);
 }
 

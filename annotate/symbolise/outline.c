@@ -305,6 +305,14 @@ uint32_t item_counterpart(const Item *first, uint32_t line, const Item *second) 
     return found ? found : second->last_line;
 }
 
+size_t item_size(const Item *item) {
+    Words body = {item->body, item->end};
+    uint32_t line = 0;
+    size_t size = 0;
+    while (!is_empty(next_shape(&body, &line))) size++;
+    return size;
+}
+
 char *outline_prefix(const Outline *outline, const Item *item) {
     char *prefix = format_string("%.*s", (int)(item_last_name(item) - item->name), item->name);
     for (Id id = item->parent; id != NONE; id = outline->items.at[id].parent) {

@@ -65,6 +65,9 @@ const char *outline_line(const Outline *outline, uint32_t line);
  * answers to this line of the first. Otherwise 0. */
 uint32_t item_counterpart(const Item *first, uint32_t line, const Item *second);
 
+/* The words and signs in its body. */
+size_t item_size(const Item *item);
+
 /* Its own name alone, as `run`. */
 const char *item_last_name(const Item *item);
 

@@ -90,6 +90,27 @@ class Folding(Named):
         self.assertEqual(calls, {"apples": 3, "pears": 5})
         self.assertEqual([row["line"] for row in report["lines"][:2]], [11, 5])
 
+    @needs("rustc")
+    def test_a_vanished_function_that_is_written_differently(self):
+        self.write(RUST.replace("\n    h\n", "\n    return h;\n"), "app.rs")
+        report = self.build("rustc -O -g app.rs")
+        self.assertIn("calls that may have meant either", " ".join(self.summary.split()))
+        (kept,) = (row for row in report["functions"] if row["name"].endswith(("apples", "pears")))
+        self.assertEqual(kept["calls"], 3 + 5)
+        for name in "apples", "pears":
+            self.assertEqual(self.report(f"--focus={name}", "profile")["total"], kept["inclusive"])
+
+    @needs("gcc")
+    def test_a_function_that_became_a_constant_is_not_suspected(self):
+        source = """volatile int s;
+            static int size(void) { return 90000; }
+            void work(int n) { for (int i = 0; i < n; i++) s = i; }
+            void (*volatile task)(int) = work;
+            int main(void) { task(size()); }"""
+        self.write(source, "app.c")
+        self.build("gcc -O2 -g app.c -o app")
+        self.assertNotIn("shares its machine code", self.summary)
+
     @needs("clang++", "ld.lld")
     def test_methods_of_one_name_on_one_line(self):
         self.write(METHODS, "app.cpp")
