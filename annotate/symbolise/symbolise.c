@@ -7,6 +7,7 @@
 #include "symbolise/folded_set.h"
 #include "symbolise/folding.h"
 #include "symbolise/regions.h"
+#include "symbolise/test_harness.h"
 #include "symbolise/twins.h"
 #include "util/graph.h"
 
@@ -153,5 +154,6 @@ void symbolise(Profile *profile, const Strings *debug_directories, const SourceS
     array_each(site, &profile->sites) if (site->frame == NONE) site->frame =
         frame_at(profile, site->code, site->offset);
     array_each(block, &profile->blocks) if (!block->piece_count) cut_into_pieces(profile, block);
+    mark_test_harness_mains(profile);
     place_regions(profile);
 }

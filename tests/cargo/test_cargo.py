@@ -70,8 +70,11 @@ class Running(Workspace):
     def test_several_test_binaries_make_one_report(self):
         test = "cargo", "test", "--release", "--workspace"
         self.run_command("flamegrind", *test)
-        self.assert_turns(self.report(), 8_000_000, calls=2)
+        report = self.report()
+        self.assert_turns(report, 8_000_000, calls=2)
         self.assertEqual(len(self.kept()), 1)
+        # rustc puts the harness's main on line 1, where these files have no code.
+        self.assertEqual([row for row in report["lines"] if row["line"] == 1 and row["own"]], [])
 
         self.run_command("flamegrind", "--flamegrind-out-file=base", *test, "--tests")
         self.assert_turns(self.report("base"), 8_000_000, calls=2)
