@@ -21,6 +21,8 @@ typedef struct {
     Id listing, frame;
     uint64_t address;
     Cost self, called;
+    Callee callee;
+    Cost callee_cost;
 } Spot;
 
 typedef struct {
@@ -42,7 +44,8 @@ static Id add_spot(Collector *collector, Id code, int64_t offset, Id frame, Cost
     }
     collector->listings.at[*listing].self += self;
     if (offset == NO_OFFSET) return NONE;
-    array_push(&collector->spots, (Spot){*listing, frame, known->address + offset, self, 0});
+    array_push(&collector->spots,
+               (Spot){*listing, frame, known->address + offset, self, .callee = {NONE}});
     return collector->spots.count - 1;
 }
 
@@ -61,6 +64,26 @@ static void collect_self_costs(Collector *collector) {
     free(counts);
 }
 
+static void add_callee(Callee *known, Callee callee, bool is_costlier) {
+    if (callee.function == NONE) return;
+    bool is_first = known->function == NONE;
+    known->several |= callee.several || (!is_first && known->function != callee.function);
+    if (is_first || is_costlier) known->function = callee.function;
+}
+
+static void note_call(Collector *collector, Id site, Id stack, Cost cost) {
+    if (site == NONE || collector->spot_of_site[site] == NONE) return;
+    const Profile *profile = collector->selection->profile;
+    const Stack *callee = &profile->stacks.at[stack];
+    const Code *code = &profile->codes.at[callee->code];
+    if (code->kind != FUNCTION_CODE || callee->entered == ENTERED_BY_SIGNAL ||
+        callee->entered == ENTERED_CONTINUING)
+        return;
+    Spot *spot = &collector->spots.at[collector->spot_of_site[site]];
+    add_callee(&spot->callee, (Callee){.function = code->function}, cost > spot->callee_cost);
+    if (cost > spot->callee_cost) spot->callee_cost = cost;
+}
+
 static void step(Walk *walk, void *data, Id id) {
     Collector *collector = data;
     Id site = collector->selection->profile->stacks.at[id].site;
@@ -70,6 +93,7 @@ static void step(Walk *walk, void *data, Id id) {
         collector->spot_of_site[site] =
             add_spot(collector, known->code, known->offset, known->frame, 0);
     if (collector->spot_of_site[site] != NONE) walk_hold(walk, collector->spot_of_site[site]);
+    note_call(collector, site, id, collector->selection->inclusive[id]);
 }
 
 static void collect_calls(Collector *collector) {
@@ -80,6 +104,8 @@ static void collect_calls(Collector *collector) {
         collector->listings.at[spot->listing].called += spot->called;
     }
     array_free(&costs);
+    array_each(call, &collector->selection->profile->folded_calls)
+        note_call(collector, call->site, call->to, 0);
 }
 
 typedef struct {
@@ -137,6 +163,7 @@ static bool read_objdump(Listing *listing, const char *path, uint64_t from, uint
         MachineLine line = {.address = address,
                             .text = keep_instruction(&listing->arena, text + 2),
                             .frame = NONE,
+                            .callee = {NONE},
                             .after_gap = first && listing->lines.count == first};
         array_push(&listing->lines, line);
     }
@@ -155,6 +182,8 @@ static bool add_stretch(Listing *listing, const char *path, uint64_t from, const
             line++;
         listing->lines.at[line].frame = spot->frame;
         listing->lines.at[line].self += spot->self;
+        add_callee(&listing->lines.at[line].callee, spot->callee,
+                   spot->called > listing->lines.at[line].called);
         listing->lines.at[line].called += spot->called;
     }
     return true;

@@ -5,12 +5,19 @@
 
 #include "analyse/target.h"
 
+/* Where the calls of one instruction went. */
+typedef struct {
+    Id function; /* that of the costliest stack, or NONE */
+    bool several;
+} Callee;
+
 typedef struct {
     uint64_t address;
     const char *text;
     Id frame;    /* NONE where it never ran */
     Cost self;   /* for instructions, how often it ran */
     Cost called; /* the inclusive cost of the calls that it made */
+    Callee callee;
     bool after_gap;
 } MachineLine;
 

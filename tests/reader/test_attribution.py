@@ -256,6 +256,23 @@ class Loops(Built):
         self.run_command("gcc", "-O2", "-g", "loops.c", "-o", "app")
         self.assertIn("has been rebuilt", self.refusal("--disasm=search", "profile"))
 
+    @needs("gcc", "objdump")
+    def test_a_computed_call_names_its_callee(self):
+        self.write(
+            "void small(void) {}\n"
+            "void large(void) { for (volatile int i = 0; i < 1000; i++) {} }\n"
+            "void (*volatile table[])(void) = {small, large};\n"
+            "int main(void) {\n"
+            "    table[0]();\n"
+            "    for (volatile int i = 0; i < 2; i++) table[i]();\n"
+            "}\n",
+            "table.c",
+        )
+        self.run_command("gcc", "-O1", "-g", "table.c", "-o", "app")
+        self.record("./app")
+        text = self.annotate("--disasm=main", "profile")
+        self.assertEqual(re.findall(r"→ (.*)", text), ["small", "large and others"])
+
 
 @needs("rustc")
 class Prologue(Built):
