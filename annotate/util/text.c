@@ -97,6 +97,11 @@ const char *text_without_scopes(const char *text, int width) {
 }
 
 int text_put_fitted(FILE *out, const char *text, int width, Cut cut) {
+    if (cut == CUT_COMMAND) {
+        const char *slash = memrchr(text, '/', strcspn(text, " "));
+        if (slash && text_width(text) > width) text = slash + 1;
+        cut = CUT_END;
+    }
     if (cut == CUT_SCOPES) text = text_without_scopes(text, width);
     if (cut == CUT_SCOPES && (strpbrk(text, "({") || !strchr(text, '.'))) cut = CUT_END;
     int left = text_width(text);

@@ -26,7 +26,8 @@ typedef enum {
     CUT_END,
     CUT_START,
     CUT_MIDDLE,
-    CUT_SCOPES, /* drop leading namespaces or directories, then a name's end or a path's middle */
+    CUT_SCOPES,  /* drop leading namespaces or directories, then a name's end or a path's middle */
+    CUT_COMMAND, /* drop the program's directories, then the end */
 } Cut;
 
 /* The longest tail that fits and starts after a `::` or `/` outside brackets; else the shortest. */

@@ -185,6 +185,14 @@ class Tables(PlacesCase):
         joined = self.write(first + second[second.index("#:flamegrind ") :], "joined")
         self.assertEqual(self.annotate("--by=process", joined), apart)
 
+    def test_a_long_command_loses_its_directories_first(self):
+        deep = self.dir / ("deep" * 30)
+        deep.mkdir()
+        self.record(shutil.copy(self.dir / "app", deep), "word")
+        text = self.annotate("--by=process", "profile", env={"COLUMNS": "80"})
+        self.assertRegex(text, r"^app word: [\d,]+ instructions")
+        self.assertRegex(text, r"(?m) \d+ +app word$")
+
     def test_sampled_processes_too(self):
         self.record("--sample", "sh", "-c", "sleep 0.3; sleep 0.4; true")
         seen = self.column(r"\d +(sleep 0.\d)$", "--by=process", "--event=wait", "--sort=name")

@@ -83,10 +83,8 @@ static void draw_heading(const Scope *scope) {
     Look strong = {.style = STYLE_STRONG};
     int room = row.width - text_width(total) - 2;
     if (room > 4) {
-        const char *title = report_title(scope->report),
-                   *slash = memrchr(title, '/', strcspn(title, " "));
-        if (slash && text_width(title) > room) title = slash + 1;
-        row.left += screen_text((Strip){0, row.left, room}, strong, title, CUT_END);
+        row.left += screen_text((Strip){0, row.left, room}, strong, report_title(scope->report),
+                                CUT_COMMAND);
         put(&row, strong, ": ");
     }
     put(&row, strong, total);

@@ -21,7 +21,7 @@ static void print_totals(const Report *report, const Totals *totals, Grouping gr
         {"incl.", .right = true},
         {"own", .right = true, .spare = 1},
         {"pid", .right = true},
-        {kinds[grouping], .cut = processes ? CUT_END : CUT_SCOPES, .least = 24}};
+        {kinds[grouping], .cut = processes ? CUT_COMMAND : CUT_SCOPES, .least = 24}};
     Cost least = report_least(report, 0), rest = 0;
     size_t top = report_top(report, USUAL_ROWS), shown = 0;
     Table *table = table_new(report, columns, COUNT_OF(columns));

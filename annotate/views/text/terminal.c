@@ -139,7 +139,7 @@ char *describe_total(const Report *report) {
 int print_heading(const Report *report) {
     char *total = describe_total(report);
     int used = print_styled(report, STYLE_STRONG, report_title(report),
-                            row_width(report) - text_width(total) - 2, CUT_END);
+                            row_width(report) - text_width(total) - 2, CUT_COMMAND);
     if (used) used += fprintf(report->out, ": ");
     print_styled(report, STYLE_STRONG, total, row_width(report) - used, CUT_END);
     fputc('\n', report->out);
