@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -11,6 +12,7 @@ from support.marks import slow
 
 WORKSPACE = Path(__file__).parent / "workspace"
 DEBIAN_CRATES = Path("/usr/share/cargo/registry")
+MANUAL = Path(__file__).parents[2] / "docs/comparing.md"
 HOT_LINE = 8
 
 
@@ -100,6 +102,30 @@ class Running(Workspace):
         (self.root / "work/src/lib.rs").write_text("broken")
         self.run_command("flamegrind", "cargo", "run", status=101)
         self.assertEqual(self.kept(), [])
+
+
+@needs("cargo", "git")
+class Recipe(Case):
+    def test_the_manuals_job_gates_benchmarks_and_not_unit_tests(self):
+        for directory in "src", "benches", "runner":
+            (self.dir / directory).mkdir()
+        (self.dir / "Cargo.toml").write_text(
+            '[package]\nname = "tiny"\nversion = "0.1.0"\n[workspace]\n'
+            '[[bench]]\nname = "idle"\nharness = false\n'
+        )
+        (self.dir / "benches/idle.rs").write_text("fn main() {}\n")
+        git = "git", "-c", "user.name=test", "-c", "user.email=test@example.org"
+        self.run_command(*git, "init")
+        for count in 1, 30:
+            tests = "".join(f"#[test] fn test_{n}() {{}}\n" for n in range(count))
+            (self.dir / "src/lib.rs").write_text(tests)
+            self.run_command(*git, "add", "Cargo.toml", "src", "benches")
+            self.run_command(*git, "commit", "-m", "Add tests")
+        summary = self.dir / "summary.md"
+        env = {"RUNNER_TEMP": str(self.dir / "runner"), "GITHUB_STEP_SUMMARY": str(summary)}
+        for step in re.findall(r"run: \|\n((?: {10}.*\n)+)", MANUAL.read_text()):
+            self.run_command("bash", "-ec", step, env=env, capped=False)
+        self.assertEqual(re.findall(r"(?m)^\| `(\w+)`", summary.read_text()), ["idle"])
 
 
 @slow
