@@ -79,23 +79,24 @@ static void add_own_and_self(Lines *lines) {
     const Profile *profile = selection->profile;
     Cost *own = charge_frames(selection, frame_is_mine);
     Cost *self = lines->detail == LINES_OWN_ONLY ? NULL : charge_shown_frames(selection);
-    Spendings spendings = {0};
+    Spendings owners = {0}, others = {0};
     lines->result.runtime = own[profile->frames.count];
     for (Id id = 0; id < profile->frames.count; id++) {
         const Frame *frame = &profile->frames.at[id];
         if (own[id]) {
             Id row = row_for(lines, frame_own_line(selection, id), frame->function);
             lines->result.rows.at[row].own += own[id];
-            spend(&spendings, row, frame->function, own[id]);
+            spend(&owners, row, frame->function, own[id]);
         }
         if (self && (self[id] || frame_is_shown(selection, id))) {
             Id row = lines->row_of_frame[id] = row_for(lines, frame->line, frame->function);
             lines->result.rows.at[row].self += self[id];
-            if (!own[id] && self[id]) spend(&spendings, row, frame->function, self[id]);
+            if (!own[id] && self[id]) spend(&others, row, frame->function, self[id]);
         }
     }
     if (self) name_biggest_callers(lines, self);
-    name_biggest_spenders(lines, &spendings);
+    name_biggest_spenders(lines, &others);
+    name_biggest_spenders(lines, &owners);
     free(own);
     free(self);
 }

@@ -218,7 +218,9 @@ static Id frame_in(Placer *placer, Id id, Id line) {
     }
     /* A row with no line has the file of the row before it, which may be another function's. */
     const Function *function = &placer->profile->functions.at[scope->function];
-    if (function->bare && !placer->profile->lines.at[line].number) line = function->somewhere;
+    if (!placer->profile->lines.at[line].number &&
+        (function->bare || function->somewhere != UNKNOWN_LINE))
+        line = function->somewhere;
     return add_frame(placer->profile, scope->function, line, scope->call_frame);
 }
 
@@ -270,12 +272,17 @@ static bool lies_between(Line line, Line first, Line last) {
 /* LLVM may stretch the first inlined call back over the prologue, though the prologue's line is the
  * machine function's: it lies between that function's head and the call. */
 static void reclaim_prologue(Placer *placer, Id function) {
-    if (!placer->offsets.count || placer->offsets.at[0] || !placer->innermost.at[0]) return;
+    if (!placer->offsets.count || placer->offsets.at[0]) return;
+    size_t end = 0;
+    Id stretched = 0;
+    for (; end < placer->lines.count && placer->lines.at[end] == placer->lines.at[0]; end++)
+        if (!stretched) stretched = placer->innermost.at[end];
+    if (!stretched) return;
     const Profile *profile = placer->profile;
     Line head = profile->lines.at[profile->functions.at[function].line],
          opening = profile->lines.at[placer->lines.at[0]], call = {0};
     if (!lies_between(opening, head, opening)) return;
-    for (Id id = placer->innermost.at[0]; id; id = placer->scopes.at[id].parent) {
+    for (Id id = stretched; id; id = placer->scopes.at[id].parent) {
         Scope *scope = &placer->scopes.at[id];
         Dwarf_Die declaration = entry_declaration(&scope->entry);
         Id defined =
@@ -286,8 +293,7 @@ static void reclaim_prologue(Placer *placer, Id function) {
         call = profile->lines.at[scope->call_line];
     }
     if (!lies_between(opening, head, call)) return;
-    for (size_t i = 0; i < placer->lines.count && placer->lines.at[i] == placer->lines.at[0]; i++)
-        placer->innermost.at[i] = 0;
+    for (size_t i = 0; i < end; i++) placer->innermost.at[i] = 0;
 }
 
 static void place_code(Placer *placer, Id id) {

@@ -31,6 +31,53 @@ class DroppedCode(Named):
             self.assertEqual(own_lines(self.build(command + " -Wl,--gc-sections")), whole)
 
 
+class StrayLines(Named):
+    @needs("clang")
+    def test_a_librarys_instructions_with_no_line_go_to_the_line_that_calls_it(self):
+        source = """volatile long sink;
+            #line 1 "/usr/include/library.h"
+            static inline void spin(void) {
+            #line 0 "app.c"
+                for (int i = 0; i < 9000; i++) sink = i;
+            }
+            #line 10 "app.c"
+            int main(void) { sink = 1;
+                spin();
+            }"""
+        self.write(source, "app.c")
+        own = own_lines(self.build("clang -O1 -g app.c -o app"))
+        self.assertGreater(own["app.c", 11], 9000)
+        self.assertNotIn(("app.c", 0), own)
+
+    @needs("g++")
+    def test_a_line_goes_by_the_function_that_has_its_own_cost(self):
+        source = """struct V { V() = default; V(const V &); }; struct A { V v[99]; }; void tiny() {}
+            V::V(const V &) {}
+            int main() { A a; A b = a; tiny(); }"""
+        self.write(source, "app.cpp")
+        lines = self.build("g++ -g app.cpp -o app")["lines"]
+        (first,) = (row for row in lines if row["file"].endswith("app.cpp") and row["line"] == 1)
+        self.assertGreater(first["self"], 10 * first["own"])
+        self.assertEqual(first["function"], "tiny()")
+
+    @needs("clang")
+    def test_an_inlined_instruction_that_follows_the_prologue_and_has_its_line(self):
+        source = """volatile long sink; int getpid(void);
+            #line 1 "/usr/include/library.h"
+            static inline void start(void) {
+            #line 10 "app.c"
+                sink = 1;
+            }
+            #line 10 "app.c"
+            int main(void) {
+                start();
+                sink = getpid();
+            }"""
+        self.write(source, "app.c")
+        lines = self.build("clang -O1 -g app.c -o app")["lines"]
+        self.assertEqual({row["line"]: row["executions"] for row in lines if row["mine"]}[10], 1)
+
+
 class Packages(Named):
     def check(self, plain, *packed):
         """A package must give what the same build gives with its DWARF in the binary."""
