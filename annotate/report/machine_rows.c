@@ -19,14 +19,16 @@ static bool is_jump(const char *text) {
     return false;
 }
 
-static bool is_computed(const char *text) {
-    return strstr(text, " *") || starts_with(text, "blr") || starts_with(text, "br ");
+/* objdump cannot know where a computed call goes, and Rust makes one for each call to another
+ * crate. In a stripped binary it gives an offset from some other function. */
+static bool hides_its_target(const char *text) {
+    const char *label = strchr(text, '<');
+    return strstr(text, " *") || starts_with(text, "blr") || starts_with(text, "br ") ||
+           (label && strstr(label, "+0x"));
 }
 
-/* objdump cannot know where a computed call goes, and Rust makes one for each call to another
- * crate. Its remark names only the table that holds the address. */
 static char *with_callee(const Report *report, const char *text, Callee callee) {
-    const char *remark = strstr(text, " # ");
+    const char *remark = strpbrk(text, "#<");
     size_t length = remark ? (size_t)(remark - text) : strlen(text);
     while (text[length - 1] == ' ') length--;
     return format_string("%.*s → %s%s", (int)length, text,
@@ -37,7 +39,7 @@ static char *with_callee(const Report *report, const char *text, Callee callee) 
 /* objdump names the function at every jump, and with all its template arguments. */
 char *instruction_text(const Report *report, const MachineLine *instruction) {
     const char *text = instruction->text, *label = strchr(text, '<');
-    if (instruction->callee.function != NONE && is_computed(text))
+    if (instruction->callee.function != NONE && hides_its_target(text))
         return with_callee(report, text, instruction->callee);
     if (!label || report->options->full_names) return copy_string(text);
     char *name = format_string("%.*s", (int)strlen(label + 1) - ends_with(label, ">"), label + 1),

@@ -27,7 +27,7 @@ typedef ARRAY(MachineRow) MachineRows;
  */
 MachineRows machine_rows(const Report *report, const Listing *listing, bool whole);
 
-/* objdump's text, with short names and the callee of a computed call. The caller frees it. */
+/* objdump's text, with short names, and with a callee that it cannot name. The caller frees it. */
 char *instruction_text(const Report *report, const MachineLine *instruction);
 
 #endif

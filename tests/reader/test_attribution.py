@@ -273,6 +273,14 @@ class Loops(Built):
         text = self.annotate("--disasm=main", "profile")
         self.assertEqual(re.findall(r"→ (.*)", text), ["small", "large and others"])
 
+    @needs("gcc", "objdump")
+    def test_a_call_in_a_stripped_binary_names_its_callee(self):
+        self.build("loops.c", "gcc -O1 -g loops.c -o app")
+        self.run_command("objcopy", "--only-keep-debug", "app", "app.debug")
+        self.run_command("objcopy", "--strip-all", "--add-gnu-debuglink=app.debug", "app")
+        self.record("./app")
+        self.assertRegex(self.annotate("--disasm=search", "profile"), r" 41 .*call .*→ is_wanted")
+
 
 @needs("rustc")
 class Prologue(Built):
