@@ -120,8 +120,11 @@ static char *crate_by_path(const char *path) {
     return with_underscores(last, length);
 }
 
-/* `shop::cart::add` is in `shop`. A trait's method, `<Type as Trait>::method`, does not say. */
-static char *crate_by_name(const char *name) {
+/* `shop::cart::add` is in `shop`. A trait's method, `<Type as Trait>::method`, does not say, nor
+ * does a name that has only the scopes of its own file. */
+static char *crate_by_name(const Function *function) {
+    if (function->bare) return NULL;
+    const char *name = function->name;
     size_t length = 0;
     while (isalnum((unsigned char)name[length]) || name[length] == '_') length++;
     return length && starts_with(name + length, "::") ? format_string("%.*s", (int)length, name)
@@ -156,9 +159,8 @@ static char *crate_of(const Selection *selection, Id id, Id namer) {
                      profile->objects.at[function->object].language != LANGUAGE_RUST))
         return NULL;
     char *crate = is_rust && !line_is_mine(selection, function->line) ? crate_by_path(path) : NULL;
-    if (!crate) crate = crate_by_name(function->name);
-    if (!crate && is_rust && namer != NONE)
-        crate = crate_by_name(profile->functions.at[namer].name);
+    if (!crate) crate = crate_by_name(function);
+    if (!crate && is_rust && namer != NONE) crate = crate_by_name(&profile->functions.at[namer]);
     return crate || !is_rust ? crate : crate_by_directory(path);
 }
 
@@ -167,7 +169,7 @@ static Id *find_namers(const Profile *profile) {
     Id *namers = allocate_ids(profile->files.count);
     for (Id id = 0; id < profile->functions.count; id++) {
         Id *namer = &namers[profile->lines.at[profile->functions.at[id].line].file];
-        char *crate = crate_by_name(profile->functions.at[id].name);
+        char *crate = crate_by_name(&profile->functions.at[id]);
         if (crate && (*namer == NONE || function_order(profile, id, *namer) < 0)) *namer = id;
         free(crate);
     }

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Names and lines that a linker, sparse DWARF or another language could lose."""
 
+import re
 import shutil
 
 from reader.samples import PROGRAMS, ReaderCase, by_name, marked_line, own_lines
@@ -76,6 +77,23 @@ class StrayLines(Named):
         self.write(source, "app.c")
         lines = self.build("clang -O1 -g app.c -o app")["lines"]
         self.assertEqual({row["line"]: row["executions"] for row in lines if row["mine"]}[10], 1)
+
+
+class Crates(Named):
+    @needs("rustc")
+    def test_with_only_line_tables_a_type_is_no_crate(self):
+        source = """struct Cart(u64);
+            impl Cart {
+                fn fill(&mut self) {
+                    for n in 0..9000 { self.0 = std::hint::black_box(self.0 * 3 % 1009 + n); }
+                }
+            }
+            fn main() { Cart(1).fill(); }"""
+        self.write(source, "shop.rs")
+        self.build("rustc -O -Cdebuginfo=line-tables-only shop.rs -o app")
+        self.assertIn("Cart::fill", self.summary)
+        totals = self.annotate("--by=crate", "--focus=fill", "profile")
+        self.assertEqual(set(re.findall(r"(?m)% +(\w+)$", totals)) - {"std"}, {"shop", "core"})
 
 
 class Packages(Named):
