@@ -84,6 +84,24 @@ class FunctionView(SharedBrowserCase):
             "33.3% of this function's cost is in calls too small", page.textContent("#note")
         )
 
+    def check_a_library_s_function_has_the_nearest_lines_of_yours(self):
+        profile = profiles.Profile(self.dir)
+        for name in ("sort", "swap"):
+            profile.function(name, LIBRARY_FILE)
+        sorts = [Call("sort", at, {}, [Call("swap", 1, {1: 100 * at})]) for at in (2, 5)]
+        profile.thread("app", Call("main", 0, {}, sorts))
+        profile.thread("helper", Call("sort", 0, {}, [Call("swap", 1, {1: 300})]))
+        page = self.show("app.html", profile.write(), fragment="#view=functions")
+        page.click("#table >> text='swap'")
+        self.assertEqual(
+            [row[:4] for row in self.rows("#function-parts > :first-child tbody tr")],
+            [
+                ["50050.0%", "1", "main", "app.c:5"],
+                ["30030.0%", "1", "", "(none)"],
+                ["20020.0%", "1", "main", "app.c:2"],
+            ],
+        )
+
     def check_a_run_of_library_frames_becomes_its_first(self):
         page = self.show("app.html", plumbing(self.dir))
         self.assertEqual(self.tip(0.1, 3)[0], "partition")

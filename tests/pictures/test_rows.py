@@ -189,7 +189,7 @@ class OneProfile(RowsCase):
         self.page.click("#tab-functions")
         self.page.fill("#search", name)
         self.page.click("#table .function .link")
-        calls = self.rows_in("#function-parts > :first-child")
+        calls = self.rows_in("#function-parts > :nth-last-child(3)")
         calls += self.rows_in("#function-parts > :last-child")
         lines = []
         for row in calls:
@@ -197,10 +197,22 @@ class OneProfile(RowsCase):
             cells = (row["share"]["inclusive"], row["exact"]["inclusive"], count, row["name"])
             lines.append(re.escape(squeezed(*cells, row["place"], row["source"])))
         text = self.text(f"--callers={name}")
-        text = text[next(at for at, line in enumerate(text) if " called by " in line) :]
+        start = next(at for at, line in enumerate(text) if " called by " in line)
+        self.check_nearest_lines(text[:start])
+        text = text[start:]
         self.assert_in_order(lines, text)
         self.assertEqual(len(lines), sum(bool(re.match(r"\S+% [\d,]+ ", it)) for it in text))
-        return self.rows_in("#function-parts > :nth-child(2)")
+        return self.rows_in("#function-parts > :nth-last-child(2)")
+
+    def check_nearest_lines(self, text):
+        is_listed = any(" nearest of yours " in line for line in text)
+        self.assertEqual(self.texts("#function-parts h2")[0].startswith("Nearest"), is_listed)
+        lines = []
+        for row in self.rows_in("#function-parts > :first-child") if is_listed else []:
+            exact, calls = row["exact"], row["exact"]["calls"].removeprefix("0")
+            cells = (row["share"]["inclusive"], exact["inclusive"], calls, row["name"])
+            lines.append(squeezed(*cells, row["place"], row["source"]))
+        self.assertEqual(lines, [it for it in text if re.match(r"\S+% [\d,]+ ", it)])
 
     @needs("g++")
     def test_cpp(self):

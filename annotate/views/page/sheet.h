@@ -7,6 +7,7 @@
 
 /* Rows of a scope with the whole allowance. */
 enum { MOST_LINES = 12000, MOST_LOOPS = 2000, MOST_FUNCTIONS = 8000, MOST_EDGES = 20000 };
+enum { MOST_OWN_CALLERS = 10000 };
 
 enum { MOST_VALUES = 6 };
 

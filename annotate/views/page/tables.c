@@ -2,6 +2,7 @@
 /* The tables of lines, loops and functions, and those behind a function's own view. */
 #include "analyse/calls.h"
 #include "analyse/functions.h"
+#include "analyse/own_callers.h"
 #include "report/line_rows.h"
 #include "report/loop_rows.h"
 #include "views/page/sections.h"
@@ -82,13 +83,12 @@ static void put_function_lines(Page *page, const Report *report, double share) {
     take_sheet(page, &sheet, share * MOST_LINES);
 }
 
-static void put_calls(Page *page, const Report *report, double share) {
+static void put_calls(Page *page, const Report *report, const CallEdges *edges, double share) {
     Sheet sheet = {report, "calls", "calls", .headings = {{"inclusive", "cost"}}};
-    CallEdges edges = call_edges(report->selection, true);
     /* A call that closes a recursion may have no cost. It weighs as much as the greatest call of
      * the same function, which comes before it. */
     Cost *greatest = allocate(report->profile->functions.count, sizeof *greatest);
-    array_each(edge, &edges) {
+    array_each(edge, edges) {
         if (!greatest[edge->callee]) greatest[edge->callee] = edge->cost;
         if (edge->calls) sheet.headings[1] = (Heading){"calls", "count"};
         bool closes = !edge->cost && edge->recursive;
@@ -99,8 +99,23 @@ static void put_calls(Page *page, const Report *report, double share) {
         add_row(&sheet, row, (Cost[MOST_VALUES]){edge->cost, edge->calls});
     }
     free(greatest);
-    array_free(&edges);
     take_sheet(page, &sheet, share * MOST_EDGES);
+}
+
+static void put_own_callers(Page *page, const Report *report, const CallEdges *edges,
+                            double share) {
+    Sheet sheet = {report, "ownCallers", "lines", .headings = {{"inclusive", "cost"}}};
+    OwnCallers callers = own_callers(report->selection, edges, NONE);
+    array_each(it, &callers) {
+        if (it->calls) sheet.headings[1] = (Heading){"calls", "count"};
+        Row row =
+            row_at(report, it->function, it->line == NONE ? UNKNOWN_LINE : it->line, it->cost);
+        if (it->line == NONE) row.place = copy_string("(none)");
+        row.callee = (Shown){report, it->callee, false};
+        add_row(&sheet, row, (Cost[MOST_VALUES]){it->cost, it->calls});
+    }
+    array_free(&callers);
+    take_sheet(page, &sheet, share * MOST_OWN_CALLERS);
 }
 
 void page_put_tables(Page *page, const Report *report, double share) {
@@ -108,5 +123,8 @@ void page_put_tables(Page *page, const Report *report, double share) {
     put_functions(page, report, share);
     put_loops(page, report, share);
     put_function_lines(page, report, share);
-    put_calls(page, report, share);
+    CallEdges edges = call_edges(report->selection, true);
+    put_calls(page, report, &edges, share);
+    put_own_callers(page, report, &edges, share);
+    array_free(&edges);
 }

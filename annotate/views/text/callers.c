@@ -58,15 +58,15 @@ static void print_side(const Report *report, const CallEdges *all, Id function, 
     array_free(&edges);
 }
 
-static void print_own_callers(const Report *report, Id function) {
+static void print_own_callers(const Report *report, const CallEdges *edges, Id function) {
     const Column columns[] = {{"share", .right = true},
                               {report->selection->event->title, .right = true, .spare = 2},
                               {"calls", .right = true},
                               {"nearest of yours", .cut = CUT_SCOPES, .least = 16},
                               {"at", .cut = CUT_SCOPES, .least = 16},
                               {"source", .least = 20, .spare = 1}};
-    OwnCallers rows = own_callers(report->selection, function);
-    if (!rows.count || (rows.count == 1 && rows.at[0].line == NONE)) {
+    OwnCallers rows = own_callers(report->selection, edges, function);
+    if (!rows.count) {
         array_free(&rows);
         return;
     }
@@ -95,14 +95,6 @@ static void print_own_callers(const Report *report, Id function) {
     array_free(&rows);
 }
 
-/* Where your code makes every call itself, the table of callers says it all. */
-static bool is_called_by_library(const Selection *selection, const CallEdges *edges, Id function) {
-    array_each(edge, edges) {
-        if (edge->callee == function && !selection->mine[edge->caller]) return true;
-    }
-    return false;
-}
-
 static void print_function(const Report *report, const CallEdges *edges, const FunctionCost *row) {
     const char *place = function_place(report, row->function);
     print_wrapped(report, STYLE_STRONG, "%s%s%s", short_name(report->names, row->function),
@@ -111,8 +103,7 @@ static void print_function(const Report *report, const CallEdges *edges, const F
                   report_share(report, row->inclusive).text,
                   report_cost(report, row->inclusive).text, report_share(report, row->self).text,
                   row->calls ? ", " : "", row->calls ? counted(row->calls, "call").text : "");
-    if (is_called_by_library(report->selection, edges, row->function))
-        print_own_callers(report, row->function);
+    print_own_callers(report, edges, row->function);
     print_side(report, edges, row->function, true);
     print_side(report, edges, row->function, false);
 }

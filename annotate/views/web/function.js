@@ -93,19 +93,27 @@ function functionPart({ title, none, table, rows }, scope, other) {
  * @param {number} called
  */
 function functionParts(scope, called) {
-  const { calls } = scope;
+  const { calls, ownCallers } = scope;
   const lines = scope.functionLines ?? scope.lines;
   /** @type {(row: Row) => number} */
   const callee = (row) => row[EXTRAS]?.to ?? 0;
   /** @type {(row: Row) => boolean} */
   const isOwn = (row) => row[0] === called;
   const callers = calls.rows.filter((row) => callee(row) === called);
+  const nearest = ownCallers?.rows.filter((row) => callee(row) === called) ?? [];
   const own = lines.rows.filter((row) => isOwn(row) && row[VALUES][0] !== 0);
   const [title, none] =
     scope.before === undefined
       ? ["Hot lines", "No source lines are known here. They need a build with -g."]
       : ["Changed lines", "No line of yours changed in this function."];
   return [
+    ownCallers !== undefined &&
+      nearest.length > 0 &&
+      functionPart(
+        { title: "Nearest lines of yours", none: "", table: ownCallers, rows: nearest },
+        scope,
+        (row) => row[0],
+      ),
     functionPart(
       { title: "Called by", none: "It has no callers.", table: calls, rows: callers },
       scope,

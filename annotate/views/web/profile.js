@@ -83,6 +83,7 @@ import { state } from "./state.js";
  * @property {Table} functions
  * @property {Table} [loops]
  * @property {Table} calls each at its caller's frame and line
+ * @property {Table} [ownCallers] like calls, but each at the nearest line of yours
  * @property {Table} [functionLines] a row for each line in each of its functions
  */
 
@@ -134,6 +135,7 @@ function emptyScope(ofAll, thread, total) {
     functions: emptied(functions),
     calls: emptied(calls),
     loops: loops && emptied(loops),
+    ownCallers: undefined,
     functionLines: undefined,
   };
 }
