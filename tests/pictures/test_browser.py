@@ -308,6 +308,23 @@ class Timeline:
         self.keys("Enter", "n")
         self.assertEqual(page.innerText("#timeline-details").split()[0], "level11")
 
+    def check_a_call_too_short_to_record_is_drawn_while_it_waits(self):
+        profile = profiles.sample(self.dir)
+        profile.rest += ["#:timeline 300"]
+        profile.span(1, "main parse", 50, 600)
+        profile.span(1, "main", 0, 900)
+        sort = profile.context_of["main", "emit", "sort"]
+        profile.rest += ["#:mark 1 0 0 first", "#:mark 1 900 4000 last"]
+        profile.rest += [f"#:blocked 1 {sort} 775 900 3000", f"#:x {sort} 1 1 3000"]
+        self.show("app.html", profile.write(wait=3000), fragment="#view=timeline&axis=wall")
+        drawn = [self.tip(0.5, row, "#chart")[0] for row in (3, 4, 5)]
+        self.assertEqual(drawn, ["main", "emit", "sort"])
+        self.assertEqual(self.tip(0.1, 4, "#chart")[0], "parse")
+        self.keys("i")
+        self.assertEqual(
+            self.tip(0.5, 1, "#range-graph")[:3:2], ["sort", "75.0% self: 3 ms wall time"]
+        )
+
     def check_a_range_gives_its_flame_graph(self):
         page = show_timeline(self)
         self.drag("#ruler", 0.4, 0.8, 0)

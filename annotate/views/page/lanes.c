@@ -211,6 +211,20 @@ static void put_frame(Page *page, const char *key, Id id) {
                 page_frame(page, (Shown){page->report, frame->function, frame->depth > 0}));
 }
 
+/* The frames that calls would have around a wait, were none too short to be kept. */
+static void put_path(Page *page, Id stack) {
+    const Selection *selection = page->report->selection;
+    Ids frames = {0};
+    if (selection->counted[stack]) stack_frames(selection, stack, NONE, &frames);
+    json_array(&page->json, "path");
+    array_each(id, &frames) {
+        if (!selection->hidden[selection->profile->frames.at[*id].function])
+            put_frame(page, NULL, *id);
+    }
+    json_end(&page->json);
+    array_free(&frames);
+}
+
 /* A wait goes by the name of what your code called, which says more than the innermost frame. */
 static void put_cause(Page *page, Id stack) {
     const Report *report = page->report;
@@ -219,6 +233,7 @@ static void put_cause(Page *page, Id stack) {
     size_t called = frames.count;
     while (called && !frame_is_mine(report->selection, frames.at[called - 1])) called--;
     page_object(page, NULL);
+    put_path(page, stack);
     put_frame(page, "innermost", array_last(&frames));
     put_frame(page, "called",
               called && called < frames.count ? frames.at[called] : array_last(&frames));

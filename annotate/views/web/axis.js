@@ -13,6 +13,7 @@
 /**
  * What a wait was in, as frames, and the line of yours that led there.
  * @typedef {object} Cause
+ * @property {number[]} path its calls, outermost first
  * @property {number} innermost
  * @property {number} called
  * @property {number} [caller]

@@ -73,14 +73,14 @@ function crowdFacts(flag) {
  * @param {Timeline} timeline
  * @returns {Child[]}
  */
-function clockFacts({ kind, counted, wall, sums, weight }, timeline) {
+function clockFacts({ kind, counted, wall, sums, weight, isWaitOnly }, timeline) {
   const hasLength = kind !== "mark" && kind !== "wait";
   const [length, wallLength] = sums ?? [extentLength(counted), wall ? extentLength(wall) : 0];
   const about = kind === "call" ? "about " : "";
   const second = !timeline.timed && wall;
   return [
     boxFact("start", positionText(counted.start, timeline.timed)),
-    hasLength && boxFact("duration", exactCost(length, timeline)),
+    hasLength && !isWaitOnly && boxFact("duration", exactCost(length, timeline)),
     second ? boxFact("began after", about + positionText(second.start, true)) : false,
     Boolean(second && hasLength) && boxFact("wall time", about + duration(wallLength)),
     kind === "wait" && boxFact("blocked for", duration(weight)),
@@ -100,6 +100,7 @@ export function boxFacts(box, timeline) {
     ...heading,
     ...clockFacts(box, timeline),
     Boolean(box.frame && timeline.timed) && make("div", "quiet", "one call, or several in a row"),
+    Boolean(box.isWaitOnly) && make("div", "quiet", "a short call, drawn only while it waits"),
     ...crowdFacts(box),
   ];
 }

@@ -3,6 +3,7 @@
 
 import { duration, grouped } from "./format.js";
 import { profile } from "./profile.js";
+import { withWaitingCalls } from "./waiters.js";
 
 /** @import { Cause, Clocks, Timed } from "./axis.js" */
 /** @import { Box, Row } from "./painter.js" */
@@ -23,6 +24,7 @@ import { profile } from "./profile.js";
  * @property {Frame} [frame] of a call
  * @property {number} [frameIndex]
  * @property {number} [depth]
+ * @property {boolean} [isWaitOnly] of the call, nothing but this wait was recorded
  * @property {Cause} [cause] of a wait
  * @property {number} [runs] of a region; 0 for part of one
  * @property {number[]} [sums] of several runs: instructions and microseconds
@@ -120,6 +122,7 @@ export class Tracks {
     this.slow = this.flagSlowRuns();
     this.marks = this.markBoxes();
     this.waits = timeline.waits.map((wait) => this.waitBox(wait));
+    if (onWall && timeline.isCoarse) this.calls = withWaitingCalls(this.calls, this.waits);
     /** For each track, everything below its heading. */
     this.lanes = this.arrangeLanes();
     for (const { all } of this.lanes.flat()) {
