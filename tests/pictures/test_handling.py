@@ -124,6 +124,21 @@ class Handling(SharedBrowserCase):
             self.assertEqual(page.innerText(cell), text)
             self.assertEqual(self.of(cell, "scrollWidth"), self.of(cell, "clientWidth"))
 
+    def check_what_is_cut_short_keeps_its_figure(self):
+        self.show("app.html", long_and_deep(self.dir), fragment="#view=lines")
+        cut = self.of("#table .place > *", "getBoundingClientRect().toJSON()")
+        text = self.of("#table .place bdi", "getBoundingClientRect().toJSON()")
+        self.assertGreater(text["width"], cut["width"])
+        self.assertAlmostEqual(text["right"], cut["right"], delta=1)
+        squeezed = self.of("#thread", "offsetWidth")
+        self.of("#command", "textContent = ''")
+        self.assertEqual(squeezed, self.of("#thread", "offsetWidth"))
+
+        self.show(
+            "app.html", profiles.timed_sample(self.dir), fragment="#view=timeline&window=0_905"
+        )
+        self.assertEqual(self.texts("#ruler span")[-2:], ["0.8k", ""])
+
     def check_inverted_from_the_start_and_a_tip_that_goes_with_its_graph(self):
         page = self.show("app.html", "--inverted", profiles.sample(self.dir).write())
         self.assertEqual(self.tip(0.1, 1)[0], "sort")

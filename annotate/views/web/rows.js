@@ -51,18 +51,17 @@ export function functionCell(called, isBrief, remark) {
  */
 export function placeCell([, file, line, last, depth, standIn], indented = false) {
   const text = placeText(file, line, last) || standIn;
+  const label = make("bdi", "", text);
   const link =
     profile.files[file]?.text[line] === undefined
-      ? make("span", "quiet", text)
-      : button(text, "link", () =>
+      ? make("span", "quiet", label)
+      : button(label, "link", () =>
           go({ ...TAB_START, view: "source", file: `${file}`, line: `${line}` }),
         );
   link.title = text;
-  if (indented && depth) {
-    link.prepend("└ ");
-    link.style.marginLeft = `${depth - 1}ch`;
-  }
-  return make("td", "place", link);
+  const cell = make("td", "place", indented && depth > 0 && "└ ", link);
+  if (indented && depth) cell.style.textIndent = `${depth - 1}ch`;
+  return cell;
 }
 
 /** @param {string} text what an edited line was in the base */

@@ -5,6 +5,7 @@ import { fill, make } from "./dom.js";
 import { grouped } from "./format.js";
 
 const TICK_PIXELS = 110;
+const CHARACTER_PIXELS = 8;
 const COUNT_SUFFIXES = ["", "k", "M", "G", "T"];
 const TIME_SUFFIXES = [" µs", " ms", " s"];
 
@@ -32,12 +33,11 @@ export function drawRuler(ruler, { start, end }, width, timed) {
   const count = Math.max(0, Math.ceil(end / step) - first);
   const ticks = Array.from({ length: count }, (_, index) => (first + index) * step);
   const labels = ticks.map((tick) => {
-    const label = make(
-      "span",
-      "",
-      tick ? grouped(tick / 1000 ** thousands) + suffixes[thousands] : "0",
-    );
-    label.style.left = `${Math.round(((tick - start) * width) / (end - start))}px`;
+    const text = tick ? grouped(tick / 1000 ** thousands) + suffixes[thousands] : "0";
+    const left = Math.round(((tick - start) * width) / (end - start));
+    // Cut by the edge, 12M would read as 1.
+    const label = make("span", "", left + (text.length + 1) * CHARACTER_PIXELS <= width && text);
+    label.style.left = `${left}px`;
     return label;
   });
   fill(ruler, labels);
