@@ -7,6 +7,7 @@
 #include "analyse/spinning.h"
 #include "analyse/waiting.h"
 #include "model/demangle.h"
+#include "util/path.h"
 #include "util/text.h"
 
 #define SAY(adviser, ...) add_sentence(&(adviser)->advice, __VA_ARGS__)
@@ -68,6 +69,16 @@ static bool advise_on_children(Adviser *adviser) {
     return !has_own_code(adviser->selection);
 }
 
+static bool was_killed(const Profile *profile, const Note *note) {
+    Processes processes = find_processes(profile);
+    bool killed = false;
+    array_each(it, &processes) {
+        killed |= it->pid == profile->parts.at[note->part].pid && it->ended == ENDED_SIGNAL;
+    }
+    array_free(&processes);
+    return killed;
+}
+
 static void advise_on_note(Adviser *adviser, const Note *note) {
     if (strcmp(note->kind, "bad-instruction") == 0) {
         char *name = demangle(note->text), *bare = bare_name(name);
@@ -87,7 +98,10 @@ static void advise_on_note(Adviser *adviser, const Note *note) {
         SAY(adviser, "The region \"%s\" was ended without being begun; that end was ignored.",
             note->text);
     } else if (strcmp(note->kind, "left-open") == 0) {
-        SAY(adviser, "The region \"%s\" was left open; add its FLAMEGRIND_END.", note->text);
+        SAY(adviser, "The region \"%s\" %s.", note->text,
+            was_killed(adviser->selection->profile, note)
+                ? "was cut short by the signal"
+                : "was left open; add its FLAMEGRIND_END");
     } else if (strcmp(note->kind, "marks-dropped") == 0) {
         SAY(adviser, "The timeline reached its budget and dropped some marks.");
     } else if (strcmp(note->kind, "children-unreaped") == 0) {
@@ -167,9 +181,22 @@ static bool has_project_lines(const Selection *selection, Id object) {
     return false;
 }
 
+/* The file of the object's `main`, or NULL. That has lines only if the program was built with -g.
+ */
+static const char *main_file(const Profile *profile, Id object) {
+    array_each(frame, &profile->frames) {
+        const Function *function = &profile->functions.at[frame->function];
+        if (function->object == object && profile->lines.at[frame->line].file != UNKNOWN_FILE &&
+            strcmp(function->name, "main") == 0)
+            return line_file(profile, frame->line)->path;
+    }
+    return NULL;
+}
+
 static void advise_on_debug_information(Adviser *adviser, Id id) {
     const Object *object = &adviser->selection->profile->objects.at[id];
-    const char *name = base_name(object->path);
+    const char *name = base_name(object->path),
+               *source = main_file(adviser->selection->profile, id);
     if (object->debug == DEBUG_FILE_CHANGED || object->debug == DEBUG_FILE_MISSING) {
         SAY(adviser,
             "%s %s since the run, so its inlined frames are unknown. Profile it again, or name a "
@@ -182,6 +209,13 @@ static void advise_on_debug_information(Adviser *adviser, Id id) {
             name, name);
     } else if (has_project_lines(adviser->selection, id)) {
         return;
+    } else if (source && object->language != LANGUAGE_RUST) {
+        char *directory = path_directory(source);
+        SAY(adviser,
+            "The source of %s is where libraries are kept, so none of it counts as yours. To "
+            "count it, add --mine='%s/*'.",
+            name, directory);
+        free(directory);
     } else if (object->language == LANGUAGE_RUST) {
         SAY(adviser,
             "%s has no debug information, so its lines are unknown. Run it with flamegrind cargo "

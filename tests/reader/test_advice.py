@@ -9,7 +9,7 @@ import time
 
 from live import wait_until
 from reader.samples import PROGRAMS, ReaderCase, marked_line
-from support import needs
+from support import SOURCE, needs
 from support.marks import reads_clocks
 
 WAITS = PROGRAMS / "waits.c"
@@ -70,6 +70,23 @@ class Builds(ReaderCase):
             self.assertRegex(summary, r"! This is a build with AddressSanitizer, which cannot run")
             self.assertIn("Rebuild without -fsanitize=address", summary)
             self.assertNotIn("no debug information", summary)
+
+    def test_source_in_a_system_directory_is_no_lack_of_lines(self):
+        self.build("app", "-g", f"-fdebug-prefix-map={self.dir}=/usr/share/demo", rounds=500000)
+        summary = self.record("./app")
+        self.assertNotIn("no debug information", summary)
+        self.assertIn("--mine='/usr/share/demo/*'", summary)
+        self.assertNotIn(
+            "--mine='/usr", self.annotate("--mine=/usr/share/demo/*", "--lines", "profile")
+        )
+
+    def test_a_region_that_a_signal_ends_lacks_no_end(self):
+        body = 'FLAMEGRIND_BEGIN("job"); if (n > 1) raise(SIGTERM);'
+        includes = "#include <signal.h>\n#include <valgrind/flamegrind.h>\n"
+        self.write(f"{includes}int main(int n, char **v) {{ {body} }}", "job.c")
+        self.run_command("gcc", "-O1", "-g", f"-I{SOURCE}/flamegrind/include", "job.c", "-o", "app")
+        self.assertIn('"job" was left open; add', self.record("./app"))
+        self.assertIn('"job" was cut short by', self.record("./app", "die", status=None))
 
     def test_a_launcher_without_lines_is_not_blamed(self):
         self.write("#include <unistd.h>\nint main(int n, char **v) { execv(v[1], v + 1); }", "go.c")
