@@ -96,18 +96,36 @@ typedef struct {
     Label label;
 } Member;
 
+/* Adds the hash of the name of each file that went into `path`: someone may have joined several. */
+static void list_joined_files(const char *path, Map *names) {
+    FILE *file = fopen(path, "re");
+    char *line = NULL;
+    size_t capacity = 0;
+    while (file && getline(&line, &capacity, file) > 0) {
+        const char *name = NULL;
+        take(line, "#:note file ", &name);
+        if (name) map_intern(names, hash_bytes(name, strlen(name)), 0);
+    }
+    free(line);
+    if (file) fclose(file);
+}
+
 /* Each of the run's files once, though there be copies: under its own name if that is there. The
  * first program's comes first; it is `first`, if that is given. Snapshots repeat the others' costs.
  */
 static void add_members(const Entries *entries, const char *id, const char *first, Strings *paths) {
     ARRAY(Member) members = {0};
-    Map by_file = {0};
+    Map by_file = {0}, in_first = {0};
+    if (first && !same_text(read_label(first).file, base_name(first)))
+        list_joined_files(first, &in_first);
     array_reserve(&members, 1);
     array_each(entry, entries) {
         Member member = {entry->path, read_label(entry->path)};
         if (!same_text(member.label.id, id) || same_text(member.label.file, "-")) continue;
         const char *file = member.label.file ? member.label.file : entry->path;
-        Id known = map_intern(&by_file, hash_bytes(file, strlen(file)), members.count);
+        uint64_t hash = hash_bytes(file, strlen(file));
+        if (map_find(&in_first, hash) != NONE) continue;
+        Id known = map_intern(&by_file, hash, members.count);
         if (known == members.count)
             array_push(&members, member);
         else if (same_text(file, base_name(entry->path)))
@@ -121,6 +139,7 @@ static void add_members(const Entries *entries, const char *id, const char *firs
         array_push(paths, member->path);
     array_free(&members);
     map_free(&by_file);
+    map_free(&in_first);
 }
 
 void find_run(const char *directory, const char *id, int64_t since, Strings *paths) {
