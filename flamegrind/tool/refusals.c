@@ -36,6 +36,8 @@ static const Refusal refusals[] = {
     {"Flamegrind writes no block numbers", {"--dump-bb"}},
     {"Flamegrind does not dump by block count; use --timeline=yes or flamegrind_control dump",
      {"--dump-every-bb"}},
+    {"only CodSpeed's own Valgrind has its estimate; give CodSpeed --cycle-estimation=false",
+     {"--cycle-estimation"}},
     {"it is for debugging Callgrind itself", {"--ct-verbose", "--ct-vstart"}},
 };
 

@@ -107,5 +107,7 @@ class DropIn(Case):
     def test_what_cannot_be_given_is_refused(self):
         done = self.harness("--tool=callgrind", "--simulate-wb=yes", "./app", status=1)
         self.assertIn("Leave this Callgrind option out", done.stderr)
+        done = self.harness(*CODSPEED, "--cycle-estimation=yes", "./app", status=1)
+        self.assertIn("give CodSpeed --cycle-estimation=false", done.stderr)
         done = self.run_command("flamegrind", "--as-callgrind", "--lines", "true", status=2)
         self.assertIn("only a command", done.stderr)
