@@ -278,7 +278,10 @@ class Against(SamplingCase):
         self.assertIn("--cycles=yes", screen)
         self.run_command("flamegrind", "--cycles=yes", "--flamegrind-out-file=why", self.binary)
         screen = self.annotate("--against=time", "why")
-        self.assertRegex(screen, r" chase .*\n *slow for its count: 9\d% waiting for memory")
+        self.assertRegex(screen, r" chase .*\n *slow for its count: (9\d|100)% waiting for memory")
+        screen = self.annotate("--against=time", "--event=atomic-cycles", "why")
+        self.assertRegex(screen, r" chase .*\n *no estimated cycles in atomic instructions in the")
+        self.assertNotIn("memory", self.annotate("--against=time", "--event=cycles", "why"))
 
         shutil.copy(self.dir / "count", self.dir / "other")
         for sampled, counted, cause in ("other", "count", "not sampled"), (

@@ -70,7 +70,16 @@ static bool is_slow(const Pair *pair, double samples) {
            slowness(least, pair->count_share) >= SLOW_FACTOR;
 }
 
+// The estimate's causes are part of it, so they cannot explain time beyond it.
+static bool is_against_cycles(const Sides *sides) {
+    return event_is_called(sides->counted->selection->event, "cycles");
+}
+
 static void add_slowness(Table *table, const Sides *sides, const Pair *pair) {
+    if (is_against_cycles(sides)) {
+        table_note(table, 3, STYLE_HOT, "slower than estimated");
+        return;
+    }
     char *why = sides->causes ? causes_in_words(sides->causes, pair->hotspot->id) : NULL;
     table_note(table, 3, STYLE_HOT, "slow for its count%s%s", sides->causes ? ": " : "",
                why             ? why
@@ -81,6 +90,9 @@ static void add_slowness(Table *table, const Sides *sides, const Pair *pair) {
 
 static const char *conclusion(const Sides *sides, bool any_slow) {
     if (!any_slow) return "Nothing here is slow for its count, as far as these samples show.";
+    if (is_against_cycles(sides))
+        return "The estimate leaves out the kernel, as in page faults, other threads and chains of "
+               "dependent instructions.";
     if (sides->causes)
         return "The causes are shares of estimated cycles. The estimate leaves out the kernel, "
                "other threads and chains of dependent instructions.";
@@ -101,7 +113,12 @@ static void add_row(Table *table, const Sides *sides, const Pair *pair) {
         table_cell(table, STYLE_FAINT, "-");
     hotspot_cells(table, pair->hotspot);
     if (slow) add_slowness(table, sides, pair);
-    if (!pair->count) table_note(table, 3, STYLE_FAINT, "never ran in the counted profile");
+    if (pair->count) return;
+    const Event *event = sides->counted->selection->event;
+    if (event == main_event(sides->counted->profile))
+        table_note(table, 3, STYLE_FAINT, "never ran in the counted profile");
+    else
+        table_note(table, 3, STYLE_FAINT, "no %s in the counted profile", event->noun);
 }
 
 // Returns whether any is slow.
