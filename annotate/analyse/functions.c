@@ -6,18 +6,21 @@
 
 #include <string.h>
 
-static void add_calls(const Selection *selection, FunctionCost *rows) {
+uint64_t *function_calls(const Selection *selection) {
     const Profile *profile = selection->profile;
     const bool *counted = selection->counted;
+    uint64_t *calls = allocate(profile->functions.count, sizeof *calls);
     for (Id id = 0; id < profile->stacks.count; id++)
         if (counted[id] && profile->stacks.at[id].entered != ENTERED_CONTINUING)
-            rows[stack_function(profile, id)].calls += profile->stacks.at[id].calls;
-    array_each(call, &profile->folded_calls) if (counted[call->to])
-        rows[stack_function(profile, call->to)]
-            .calls += call->calls;
-    if (selection->filtered) return;
-    array_each(region, &profile->regions) rows[profile->codes.at[region->code].function].calls =
-        region->count;
+            calls[stack_function(profile, id)] += profile->stacks.at[id].calls;
+    array_each(call, &profile->folded_calls) {
+        if (counted[call->to]) calls[stack_function(profile, call->to)] += call->calls;
+    }
+    if (selection->filtered) return calls;
+    array_each(region, &profile->regions) {
+        calls[profile->codes.at[region->code].function] = region->count;
+    }
+    return calls;
 }
 
 /* Outside cycles a foreign file states inclusive costs exactly, which estimated stacks do not. */
@@ -77,13 +80,15 @@ static FunctionCosts costs_of_functions(const Selection *selection, bool inclusi
     }
     free(self);
     free(own);
-    add_calls(selection, rows);
+    uint64_t *calls = function_calls(selection);
     if (inclusive) add_inclusive(selection, rows);
     FunctionCosts result = {rows, 0, profile->functions.count};
     for (Id id = 0; id < profile->functions.count; id++) {
         rows[id].function = id;
+        rows[id].calls = calls[id];
         if (rows[id].self || rows[id].own || rows[id].inclusive) rows[result.count++] = rows[id];
     }
+    free(calls);
     array_sort(&result, costliest_first, (void *)profile);
     return result;
 }

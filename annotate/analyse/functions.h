@@ -21,4 +21,7 @@ FunctionCosts function_costs(const Selection *selection);
 /* The same with no inclusive costs, which is quicker. */
 FunctionCosts function_self_costs(const Selection *selection);
 
+/* How often each of the profile's functions was called, also one with no cost. Free it. */
+uint64_t *function_calls(const Selection *selection);
+
 #endif

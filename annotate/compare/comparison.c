@@ -193,6 +193,18 @@ const char *match_short_name(const Comparison *comparison, Id match) {
     return short_name(comparison->side[side]->names, comparison->matches.at[match].function[side]);
 }
 
+/* All that runs has a cost in the main event. In another, such as allocations, it may have none. */
+static bool is_absent(const Comparison *comparison, Id match, Side side, Cost inclusive) {
+    const Selection *selection = comparison->side[side]->selection;
+    return !inclusive && (selection->event == main_event(selection->profile) ||
+                          comparison->matches.at[match].function[side] == NONE);
+}
+
+const char *match_presence(const Comparison *comparison, Id match, const Cost inclusive[SIDES]) {
+    if (is_absent(comparison, match, BEFORE, inclusive[BEFORE])) return " (new)";
+    return is_absent(comparison, match, AFTER, inclusive[AFTER]) ? " (gone)" : "";
+}
+
 char *base_sentence(const Comparison *comparison) {
     const char *command = profile_command(comparison->side[AFTER]->profile);
     const char *base_command = profile_command(comparison->side[BEFORE]->profile);

@@ -31,6 +31,9 @@ static inline Side match_side(const Comparison *comparison, Id match) {
 
 const char *match_short_name(const Comparison *comparison, Id match);
 
+/* " (new)", " (gone)" or "", to follow the name in a row with these costs. */
+const char *match_presence(const Comparison *comparison, Id match, const Cost inclusive[SIDES]);
+
 /* Names the base: "Before is old.out, a run of ./old". The caller frees it. */
 char *base_sentence(const Comparison *comparison);
 

@@ -9,6 +9,16 @@ static int by_change(const void *left, const void *right, void *unused) {
     return order ? order : ORDER(a->match, b->match);
 }
 
+/* A function may be called on a side where it costs nothing, as in allocations. */
+static void add_calls(const Comparison *comparison, Side side, FunctionChanges *changes) {
+    uint64_t *calls = function_calls(comparison->side[side]->selection);
+    array_each(change, changes) {
+        Id function = comparison->matches.at[change->match].function[side];
+        if (function != NONE) change->calls[side] = calls[function];
+    }
+    free(calls);
+}
+
 FunctionChanges function_changes(const Comparison *comparison) {
     FunctionChanges changes = {0};
     Id *row_of = allocate_ids(comparison->matches.count);
@@ -23,11 +33,11 @@ FunctionChanges function_changes(const Comparison *comparison) {
             FunctionChange *change = &changes.at[row_of[match]];
             change->self[side] = cost->self;
             change->inclusive[side] = cost->inclusive;
-            change->calls[side] = cost->calls;
         }
         array_free(&costs);
     }
     free(row_of);
+    for (Side side = BEFORE; side < SIDES; side++) add_calls(comparison, side, &changes);
     array_sort(&changes, by_change, NULL);
     return changes;
 }

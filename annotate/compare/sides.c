@@ -73,6 +73,10 @@ static bool open_side(const Report *model, const Profile *profile, Report **side
             "%s is sampled, and --fail-above needs exact counts: record it without --sample or "
             "--attach",
             file_name(profile));
+    const char *option = option_that_records(event);
+    if (find_event(profile, event) == NONE && option)
+        return refuse(model->error, "%s has no event '%s' to compare; record it again with %s",
+                      file_name(profile), event, option);
     if (find_event(profile, event) == NONE)
         return refuse(
             model->error,

@@ -131,24 +131,22 @@ static bool holds(const Sentences *sentences, const char *text) {
     return false;
 }
 
-static void add_advice(const Comparison *comparison, Sentences *warnings) {
-    Sentences advice[SIDES] = {report_warnings(comparison->side[BEFORE], WARN_OF_RUN),
-                               report_warnings(comparison->side[AFTER], WARN_OF_RUN)};
-    array_each(text, &advice[BEFORE]) add_sentence(
-        warnings, "%s: %s", holds(&advice[AFTER], *text) ? "Both" : labels[BEFORE], *text);
-    array_each(text, &advice[AFTER]) {
-        if (!holds(&advice[BEFORE], *text)) add_sentence(warnings, "%s: %s", labels[AFTER], *text);
+static void add_of_each_side(const Comparison *comparison, WarningKinds kind, Sentences *warnings) {
+    Sentences said[SIDES] = {report_warnings(comparison->side[BEFORE], kind),
+                             report_warnings(comparison->side[AFTER], kind)};
+    array_each(text, &said[BEFORE]) add_sentence(
+        warnings, "%s: %s", holds(&said[AFTER], *text) ? "Both" : labels[BEFORE], *text);
+    array_each(text, &said[AFTER]) {
+        if (!holds(&said[BEFORE], *text)) add_sentence(warnings, "%s: %s", labels[AFTER], *text);
     }
-    sentences_free(&advice[BEFORE]);
-    sentences_free(&advice[AFTER]);
+    sentences_free(&said[BEFORE]);
+    sentences_free(&said[AFTER]);
 }
 
 Sentences comparison_warnings(const Comparison *comparison) {
     Sentences warnings = {0};
+    add_of_each_side(comparison, WARN_OF_FIGURES, &warnings);
     for (Side side = BEFORE; side < SIDES; side++) {
-        Sentences caveats = report_warnings(comparison->side[side], WARN_OF_FIGURES);
-        array_each(caveat, &caveats) add_sentence(&warnings, "%s: %s", labels[side], *caveat);
-        sentences_free(&caveats);
         const Object *object = vanished_object(comparison->side[side]->profile);
         if (object)
             add_sentence(&warnings,
@@ -157,7 +155,7 @@ Sentences comparison_warnings(const Comparison *comparison) {
                          "flamegrind, or --seal a profile before rebuilding.",
                          labels[side], base_name(object->path));
     }
-    add_advice(comparison, &warnings);
+    add_of_each_side(comparison, WARN_OF_RUN, &warnings);
     warn_of_repeats(comparison, &warnings);
     char *reason = why_incomparable(comparison);
     if (reason && comparison->side[AFTER]->options->fail_above < 0)

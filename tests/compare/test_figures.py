@@ -131,7 +131,7 @@ class Gate(Figures):
     def test_sampled_profiles_compare_but_do_not_gate(self):
         self.write(SAMPLED, SAMPLED.replace("40000", "60000"))
         text = self.diff().stdout
-        self.assertRegex(text, r"(?i)Before: .*sampled")
+        self.assertRegex(text, r"(?i)Both: .*sampled")
         self.assertIn("+50.0%", text)
         self.assertIn("sampled", self.diff("--fail-above=99", "--event=cpu", status=2).stderr)
 

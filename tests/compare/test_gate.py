@@ -179,6 +179,14 @@ class Zero(GateCase):
         self.assertIn("FAILED: allocations in focus changed by +3 from 0", said)
         self.gate(2, *options, "--focus=nothing", old="none", new="some")
 
+        # It is neither gone nor uncalled for having no cost.
+        mended = "--diff=some", "--event=allocated", "none"
+        self.assertRegex(self.annotate("--functions", *mended), r" 24 B +0 B .* serve\n")
+        (row,) = (it for it in self.report(*mended)["functions"] if it["name"] == "serve")
+        self.assertEqual((row["base_calls"], row["calls"]), (1, 1))
+        self.record("plain", "./app 0")
+        self.assertIn("again with --heap=yes", self.gate(2, *options, old="plain", new="none"))
+
     def test_a_whole_run_with_none_may_not_have_been_watched(self):
         self.run_command("cc", "-xc", "-", "-o", "app", input="int main(void) {}")
         self.record("old", "--heap=yes ./app")

@@ -87,7 +87,9 @@ class Cycles(SimulationCase):
 
     def test_the_gate(self):
         gate = "--event=D1mr", "--fail-above=1", "--diff=base"
-        self.launch("--event=D1mr", name="base")
+        self.launch("--event=cycles", name="base")
+        same = self.annotate("--event=cycles", "--diff=base", "base")
+        self.assertIn("Both: Cycles are an estimate", same)
         self.assertIn("Passed", self.launch(*gate))
         self.assertIn("caches", self.launch(*gate, "--D1=65536,8,64", status=2))
         self.build(SOURCE, "-O0", "-fno-math-errno", "-lm")

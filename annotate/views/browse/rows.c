@@ -126,7 +126,7 @@ Words function_words(Browser *browser, Id function) {
 Words match_words(Browser *browser, Id match, const Cost inclusive[SIDES]) {
     const Comparison *comparison = this_scope(browser)->comparison;
     Side side = match_side(comparison, match);
-    const char *presence = !inclusive[BEFORE] ? " (new)" : !inclusive[AFTER] ? " (gone)" : "";
+    const char *presence = match_presence(comparison, match, inclusive);
     return (Words){.name = arena_format(&browser->scratch, "%s%s",
                                         match_short_name(comparison, match), presence),
                    .name_style = function_style(comparison->side[side],

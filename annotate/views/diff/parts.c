@@ -41,9 +41,9 @@ void print_totals(const Comparison *comparison) {
 }
 
 static Numeral brief_cost(const Report *report, Cost cost) {
-    bool time = report->selection->event->measures == MEASURES_TIME;
+    bool has_unit = report->selection->event->print != grouped;
     bool room = report->width >= 120 || report->options->markdown;
-    return time || room ? report_cost(report, cost) : abbreviated((double)cost);
+    return has_unit || room ? report_cost(report, cost) : abbreviated((double)cost);
 }
 
 void change_cells(Table *table, const Comparison *comparison, const Cost cost[SIDES]) {
@@ -72,14 +72,10 @@ void print_rest(const Comparison *comparison, const char *noun, size_t shown, co
                         signed_cost(comparison, rest->cost).text);
 }
 
-static const char *presence(const Cost inclusive[SIDES]) {
-    if (!inclusive[BEFORE]) return " (new)";
-    return inclusive[AFTER] ? "" : " (gone)";
-}
-
 void name_cell(Table *table, const Comparison *comparison, Id match, uint32_t depth,
                const Cost inclusive[SIDES]) {
-    char *name = format_string("%s%s", match_short_name(comparison, match), presence(inclusive));
+    char *name = format_string("%s%s", match_short_name(comparison, match),
+                               match_presence(comparison, match, inclusive));
     int width = comparison->side[AFTER]->width;
     uint32_t room = width > 80 ? (uint32_t)width - 64 : 16;
     char *indent = depth < room
