@@ -219,8 +219,8 @@ static void advise_on_debug_information(Adviser *adviser, Id id) {
     } else if (object->language == LANGUAGE_RUST) {
         SAY(adviser,
             "%s has no debug information, so its lines are unknown. Run it with flamegrind cargo "
-            "run --release, or put debug = true under [profile.release] in Cargo.toml, with no "
-            "strip (for rustc, add -g).",
+            "run --release, or put debug = true under [profile.release] in Cargo.toml (for rustc, "
+            "add -g). Remove any strip from there and from RUSTFLAGS.",
             name);
     } else {
         SAY(adviser,

@@ -43,7 +43,7 @@ def configured(name, build=BUILD):
 
 def once(*key, make):
     """A directory that `make(directory)` filled, once in this run, for all who give this key."""
-    name = hashlib.sha256(repr([str(part) for part in key]).encode()).hexdigest()[:16]
+    name = hashlib.sha256(repr([str(part) for part in (CPU, *key)]).encode()).hexdigest()[:16]
     directory = Path(os.environ["FLAMEGRIND_TEST_SHARED"], name)
     with open(directory.with_suffix(".lock"), "a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
