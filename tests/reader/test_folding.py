@@ -70,11 +70,11 @@ class Folding(Named):
 
     @needs("clang", "ld.lld")
     def test_lld(self):
-        self.check(f"{LLD} -DLOCAL=", "", "-Wl,--icf=all")
+        self.check(f"{LLD}", "", "-Wl,--icf=all")
 
     @needs("gcc", "ld.gold")
     def test_gold(self):
-        command = "gcc -O2 -g -fno-ipa-icf -DLOCAL= -ffunction-sections -fuse-ld=gold"
+        command = "gcc -O2 -g -fno-ipa-icf -ffunction-sections -fuse-ld=gold"
         self.check(command, "", "-Wl,--icf=all")
 
     @needs("gcc")
@@ -133,7 +133,7 @@ class Folding(Named):
 
     @needs("clang", "ld.lld")
     def test_a_call_through_a_pointer_may_mean_either(self):
-        report = self.build(f"{LLD} -DLOCAL= -DPOINTER -Wl,--icf=all folded.c -o app")
+        report = self.build(f"{LLD} -DPOINTER -Wl,--icf=all folded.c -o app")
         self.assertIn("with scan_columns; its figures include calls that may", self.summary)
         both = sum(by_name(report)[f"scan_{name}"]["inclusive"] for name in ("rows", "columns"))
         self.assertEqual(self.report("--focus=scan_columns", "profile")["total"], both)

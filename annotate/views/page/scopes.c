@@ -49,6 +49,7 @@ static void list_threads(Choices *choices) {
     const Profile *profile = choices->page->report->profile;
     Map by_number = {0};
     choices->thread_of_code = allocate_ids(profile->codes.count);
+    array_reserve(&choices->threads, 1);
     for (Id id = 0; id < profile->threads.count; id++) {
         const Thread *thread = &profile->threads.at[id];
         if (!thread->number) continue;

@@ -2,6 +2,10 @@
 // Pairs of identical functions, of which the second calls the second. LOCAL may be `static`.
 #include <stdlib.h>
 
+#ifndef LOCAL
+#define LOCAL
+#endif
+
 static volatile long sink;
 
 static inline __attribute__((always_inline)) long mix(long value) {
