@@ -8,6 +8,7 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -82,6 +83,41 @@ bool check_kernel(Error *error) {
                               missing);
 }
 
+static bool is_32_bit(const char *path) {
+    for (int i = 0; i < SELFMAG; i++)
+        if (read_byte(path, i) != ELFMAG[i]) return false;
+    return read_byte(path, EI_CLASS) == ELFCLASS32;
+}
+
+static bool is_runnable(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+// The file that execvp would run, or NULL. The caller frees it.
+static char *find_program(const char *name) {
+    if (strchr(name, '/')) return is_runnable(name) ? copy_string(name) : NULL;
+    for (const char *rest = getenv("PATH"); rest;) {
+        int length = (int)strcspn(rest, ":");
+        char *path = format_string("%.*s%s%s", length, rest, length ? "/" : "", name);
+        if (is_runnable(path)) return path;
+        free(path);
+        rest = rest[length] ? rest + length + 1 : NULL;
+    }
+    return NULL;
+}
+
+bool check_program(const char *name, Error *error) {
+    char *path = find_program(name);
+    bool is_narrow = path && is_32_bit(path);
+    free(path);
+    return !is_narrow ||
+           refuse(
+               error,
+               "%s is a 32-bit program, and only 64-bit ones can be sampled. Build it for 64 bits.",
+               name);
+}
+
 bool check_attachable(pid_t pid, Error *error) {
     if (process_has_ended(pid))
         return refuse(error, "no process %d is running; `pgrep NAME` finds a PID", pid);
@@ -104,6 +140,6 @@ bool check_attachable(pid_t pid, Error *error) {
         return false;
     }
     snprintf(text, sizeof text, "/proc/%d/exe", pid);
-    return read_byte(text, EI_CLASS) != ELFCLASS32 ||
+    return !is_32_bit(text) ||
            refuse(error, "process %d is a 32-bit program; only 64-bit ones can be sampled", pid);
 }

@@ -10,6 +10,9 @@
 // Whether the kernel has what sampling needs.
 bool check_kernel(Error *error);
 
+// Whether the program is of a kind that can be sampled. A name with no slash is looked up on PATH.
+bool check_program(const char *name, Error *error);
+
 // Whether the process can be attached to. It is not disturbed.
 bool check_attachable(pid_t pid, Error *error);
 

@@ -174,7 +174,9 @@ static char *join_words(const Strings *words) {
 
 static bool launch(Session *session, const Options *options, int *status, Error *error) {
     Target *target = &session->sampler.target;
-    if (!destination_check(options->out_file, getpid(), error)) return false;
+    if (!check_program(options->operands.at[0], error) ||
+        !destination_check(options->out_file, getpid(), error))
+        return false;
     if (target->with_children) target_adopt_orphans(target);
     *status = W_EXITCODE(start_program(&session->job, options->operands.at, error), 0);
     if (*status) return false;
