@@ -116,6 +116,13 @@ static Landing find_moved(Place at, Arrival arrival) {
     return (Landing){0};
 }
 
+/* On arm64 swapcontext resumes inside itself, where it cannot be unwound, and then returns. No
+ * stack pointer shows that return, and what it reveals is a caller, not a callee. */
+static bool returns_to_unseen_caller(const Stack *stack, Place at, Arrival arrival) {
+    return cpu_callee_saves_return() && arrival == BY_RETURN && stack->top == stack->frames &&
+           !at.is_entry;
+}
+
 Landing find_landing(const Thread *thread, Place at, Arrival arrival) {
     Stack *current = thread->stack;
     Search search = {.at = at, .arrival = arrival};
@@ -123,6 +130,10 @@ Landing find_landing(const Thread *thread, Place at, Arrival arrival) {
     if (search.fit < FITS_RETURN && stacks_latest()) consider_suspended(&search, thread);
     if (search.fit) return search.best;
 
+    if (returns_to_unseen_caller(current, at, arrival)) {
+        current->is_finished = true;
+        return (Landing){0};
+    }
     if (!current->is_unsettled) {
         /* A return that is really a jump, or one from frames that were never seen. */
         if (at.sp <= current->base && at.sp + LARGEST_FRAME > current->top->sp)
