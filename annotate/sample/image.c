@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PAGE = 4096, LARGEST_COPY = 1 << 30 };
+enum { LARGEST_COPY = 1 << 30 };
 
 // Frees `path`. With `inode` 0, any file will do.
 static int open_regular(char *path, uint64_t inode, struct stat *status) {
@@ -71,11 +71,12 @@ Image image_open(pid_t tid, const Maps *maps, const Mapping *header) {
         return image;
     }
     image.entry = head.e_entry;
+    uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(image.elf, i, &segment); i++) {
         if (segment.p_type != PT_LOAD) continue;
-        if (!image.span) image.base = segment.p_vaddr / PAGE * PAGE;
-        image.span = (segment.p_vaddr + segment.p_memsz + PAGE - 1) / PAGE * PAGE - image.base;
+        if (!image.span) image.base = segment.p_vaddr / page * page;
+        image.span = (segment.p_vaddr + segment.p_memsz + page - 1) / page * page - image.base;
     }
     return image;
 }
