@@ -10,6 +10,8 @@
 /* /usr/src and /opt are left out: containers keep the user's project there. */
 static const char *const system_starts[] = {"/usr/include/",
                                             "/usr/lib",
+                                            "/usr/aarch64-linux-gnu/",
+                                            "/usr/x86_64-linux-gnu/",
                                             "/usr/bin/",
                                             "/usr/sbin/",
                                             "/usr/share/",
