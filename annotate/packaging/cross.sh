@@ -7,7 +7,8 @@
 
 SYSROOT_PACKAGES="valgrind libc6-dev libstdc++6 libdw-dev libelf-dev zlib1g-dev libiberty-dev
     libmicrohttpd-dev libncurses-dev libdebuginfod-dev"
-sysroot=$packages/arm64
+# By this name reports know its libraries for the system's.
+sysroot=$packages/sysroot
 
 # use_arm64_lists DIRECTORY: makes DIRECTORY/apt.conf. With its empty status file, apt takes every
 # dependency to be missing.

@@ -1,6 +1,7 @@
 """arm64 programs whose counts follow from their text, and compiled ones against Callgrind."""
 
 import signal
+from bisect import bisect
 from collections import Counter
 
 from sim.harness import Costs
@@ -23,7 +24,7 @@ class AssemblyCase(ToolCase):
         self.build(self.dir / "app.s", "-static", "-nostdlib", "-no-pie")
 
     def stacks_of(self, start, *options, status=0, **functions):
-        """By the frames below _start, joined by spaces; without _start's last three instructions."""
+        """By the frames below _start, joined by spaces; without the three that exit."""
         self.assemble(start, **functions)
         stacks = self.record(*options, "./app", status=status).stacks
         stacks["_start",] -= 0 if status else 3
@@ -108,8 +109,8 @@ class KnownCounts(AssemblyCase):
     def test_a_handler_returns_to_the_leaf_that_it_interrupted(self):
         stacks = self.stacks_of(
             "adr x1,data; adr x0,handler; mov x2,#0x4000000; adr x3,restorer\n"
-            "stp x0,x2,[x1]; str x3,[x1,#16]; mov x0,#10; mov x2,#0; mov x3,#8; mov x8,#134; svc #0\n"
-            "bl leaf; bl other",
+            "stp x0,x2,[x1]; str x3,[x1,#16]; mov x0,#10; mov x2,#0; mov x3,#8; mov x8,#134\n"
+            "svc #0; bl leaf; bl other",
             leaf="mov x8,#172; svc #0; mov x1,#10; mov x8,#129; svc #0\n"
             "mov x1,#1000; 1: subs x1,x1,#1; b.ne 1b; ret",
             handler="nop; ret",
@@ -141,27 +142,45 @@ class Simulation(AssemblyCase):
 
 @only_on("arm64")
 class AgainstCallgrind(ToolCase):
-    def comparable(self, path):
-        """Costs per function, less the differences that docs/recording.md lists."""
-        rows = map(str.split, self.run_command("nm", "-S", "app").stdout.splitlines())
-        unsized = {row[2] for row in rows if len(row) == 3}
-        costs = Counter()
-        for name, cost in Body(path).functions.items():
-            costs["no size" if name in unsized or name.startswith("0x") else name] += cost
-        return costs
+    """Callgrind takes each B for a call there, and loses its place. So its counts by address are
+    the answer, and nm says which function holds each."""
 
-    def agree(self, source):
-        self.build(source, "-static", "-gdwarf-4", "-DUNIT=10000L")
-        peer = "--vex-guest-chase=no", "--show-below-main=yes", "--callgrind-out-file=peer"
-        self.valgrind(*peer, "./app", tool="callgrind")
-        self.record("./app")
-        ours, theirs = self.comparable(self.profiles()[0]), self.comparable(self.dir / "peer")
-        # Callgrind never charges the last block, which makes the exit system call.
-        self.assertIn(ours.pop("_Exit") - theirs.pop("_Exit", 0), range(1, 9))
-        self.assertEqual((ours - theirs, theirs - ours), ({}, {}))
+    def read_symbols(self):
+        rows = map(str.split, self.run_command("nm", "-nS", "app").stdout.splitlines())
+        self.symbols = [(int(row[0], 16), int(row[1], 16), row[3]) for row in rows if len(row) == 4]
+
+    def holder(self, address):
+        """The start and a name of its function."""
+        start, size, name = self.symbols[bisect(self.symbols, (address + 1,)) - 1]
+        return (start, name) if 0 <= address - start < size else (None, "")
+
+    def agree(self, source, compiler="gcc"):
+        self.build(source, "-static", "-gdwarf-4", "-DUNIT=10000L", compiler=compiler)
+        alike = "--vex-guest-chase=no", "--sim-hints=fallback-llsc", "--skip-plt=no"
+        self.valgrind(
+            *alike, "--dump-instr=yes", "--callgrind-out-file=peer", "./app", tool="callgrind"
+        )
+        profile, theirs = self.record("./app"), Body(self.dir / "peer").addresses
+        self.read_symbols()
+        starts = {(each.name, each.address) for each in profile.functions[1:]}
+        ours = Counter()
+        for (name, address), count in profile.addresses.items():
+            ours[address] += count
+            start, _ = self.holder(address)
+            self.assertTrue(start is None or (name, start) in starts, f"{address:x} in {name}")
+        self.assertGreater(len(ours), 2000)
+
+        # Callgrind never charges the last block, which makes the exit system call. In libgcc's
+        # atomics it counts the branch after a failed store-exclusive twice.
+        differing = {self.holder(at)[1] for at in ours | theirs if ours[at] != theirs[at]}
+        self.assertEqual({name for name in differing if "__aarch64_" not in name}, {"_exit"})
+        self.assertAlmostEqual(profile.total, sum(theirs.values()), delta=20)
 
     def test_jump_table(self):
         self.agree("jump_table.c")
 
     def test_long_jump(self):
         self.agree("long_jump.c")
+
+    def test_exceptions(self):
+        self.agree("unwind_cleanup.cpp", "g++")

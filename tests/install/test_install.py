@@ -5,11 +5,11 @@ import re
 import shutil
 from pathlib import Path
 
-from support import BUILD, SOURCE, Case, configured, needs
+from support import BUILD, CPU, SOURCE, Case, configured, needs
 
 DEMO = SOURCE / "docs/examples/demo.c"
 HOT_LINE = next(n for n, text in enumerate(DEMO.read_text().splitlines(), 1) if "strcmp(" in text)
-TOOL = "flamegrind-amd64-linux"
+TOOL = f"flamegrind-{CPU}-linux"
 
 
 class Installed(Case):
@@ -118,7 +118,7 @@ class Doctor(Installed):
 
     def test_valgrind_upgraded(self):
         root = self.copy_of_build()
-        core = root / "libexec/flamegrind/none-amd64-linux"
+        core = root / f"libexec/flamegrind/none-{CPU}-linux"
         core.unlink()
         core.write_text("#!/bin/sh\necho valgrind-9.1.0\n")
         core.chmod(0o755)

@@ -188,8 +188,9 @@ class LikeCallgrind(ToolCase):
         self.assertEqual((profile.total, profile.notes), (0, [("unmatched-pattern", "midle")]))
 
     def test_other_options_are_refused(self):
+        self.build("shared_callee.c")
         for option in ("--cacheuse=yes", "--separate-callers=3", "--collect-bus=yes"):
-            refusal = self.valgrind(option, "true", status=1).stderr
+            refusal = self.valgrind(option, "./app", status=1).stderr
             self.assertRegex(refusal, f"{option}\n.*Leave this Callgrind option out: Flamegrind")
 
 

@@ -28,8 +28,8 @@ BUILDS = {
     "clang": [("clang", "O2")],
 }
 PROGRAMS = {"go": "go", "musl": "musl-gcc", "rustc": "rustc", "lld": "ld.lld"}
-# These start a program, which QEMU's user mode cannot do.
-NOT_EMULATED = ("fork_exec", "spawning", "spawning_followed")
+# QEMU's user mode cannot start a program, and lacks the signal by which Valgrind ends a thread.
+NOT_EMULATED = ("fork_exec", "spawning", "spawning_followed", "alive_at_exit")
 matches = lru_cache(maxsize=None)(fnmatchcase)
 
 

@@ -2,7 +2,14 @@
 #[inline(never)]
 #[no_mangle]
 fn work(n: u64) {
-    unsafe { std::arch::asm!("2: nop", "nop", "dec {0}", "jg 2b", inout(reg) n => _) }
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::asm!("2: nop", "nop", "dec {0}", "jg 2b", inout(reg) n => _)
+    }
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("2: nop", "nop", "subs {0}, {0}, #1", "b.gt 2b", inout(reg) n => _)
+    }
 }
 
 fn main() {

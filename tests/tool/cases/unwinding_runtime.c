@@ -16,9 +16,10 @@ KEEP void thrower(void) {
 }
 void attempt(void);
 #ifdef __aarch64__
-__asm__(".text\n.type attempt,@function\nattempt:\n"
-        "stp x29,x30,[sp,#-16]!; mov x0,sp; adrp x1,saved_sp; str x0,[x1,:lo12:saved_sp]\n"
-        "bl thrower\nattempted: ldp x29,x30,[sp],#16; ret\n.size attempt,.-attempt\n");
+__asm__(
+    ".text\n.type attempt,@function\nattempt:\n"
+    "stp x29,x30,[sp,#-16]!; mov x0,sp; adrp x1,saved_sp; str x0,[x1,:lo12:saved_sp]\n"
+    "sub sp,sp,#16; bl thrower\nattempted: ldp x29,x30,[sp],#16; ret\n.size attempt,.-attempt\n");
 #else
 __asm__(
     ".text\n.type attempt,@function\nattempt:\n"
