@@ -17,6 +17,8 @@ Bool VG_(is_exiting)(ThreadId tid);
 ThreadId VG_(lwpid_to_vgtid)(Int kernel_thread);
 Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **arguments);
 const HChar *VG_(strerror)(UWord error);
+extern const HChar *VG_(name_of_launcher);
+extern Bool VG_(clo_trace_children);
 extern Int VG_(clo_sanity_level);
 extern UInt VG_(clo_sim_hints);
 

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from live import wait_until
-from process import ProcessCase, needs_root
+from process import PROGRAMS, ProcessCase, needs_root
 from support import needs
 
 FAMILY = "work ( work ( work ) exec ./actor work ) milestone work".split()
@@ -65,6 +65,14 @@ class GivingUpRights(ProcessCase):
             self.skipTest("needs a build that other users can read")
         self.launch("-q", "--trace-children=yes", *steps)
         self.assertEqual(self.works("out"), 1)
+
+    @needs_root
+    def test_a_program_that_cannot_be_followed_into_a_jail_still_runs(self):
+        (self.dir / "jail").mkdir()
+        self.run_command("cc", "-static", "-pthread", PROGRAMS / "actor.c", "-o", "jail/jailed")
+        done = self.launch("--trace-children=yes", *"./actor chroot exec ./jailed say in".split())
+        self.assertEqual(done.stdout, "in\n")
+        self.assertIn("./jailed is not profiled: this process can no longer reach", done.stderr)
 
     def test_no_more_processes_of_another_user(self):
         """That limit does not bind root."""
