@@ -83,9 +83,8 @@ static void advise_on_note(Adviser *adviser, const Note *note) {
     if (strcmp(note->kind, "bad-instruction") == 0) {
         char *name = demangle(note->text), *bare = bare_name(name);
         SAY(adviser,
-            "%s has an instruction that Valgrind cannot run, such as AVX-512. Rebuild without "
-            "-march=native "
-            "(Rust: target-cpu=native), or use flamegrind --sample.",
+            "%s has an instruction that Valgrind cannot run, such as AVX-512 or SVE. Rebuild "
+            "without -march=native (Rust: target-cpu=native), or use flamegrind --sample.",
             bare);
         free(name);
         free(bare);
