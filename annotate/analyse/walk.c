@@ -62,9 +62,14 @@ Costs walk_inclusive(const Selection *selection, size_t key_count, WalkStep *ste
                 walk.keys.at[walk.held.at[--walk.held.count]].held = false;
             walk.inclusive = inclusive[visit.stack];
             step(&walk, data, visit.stack);
-            for (Id i = children.first[visit.stack + 1]; i-- > children.first[visit.stack];)
-                if (inclusive[children.members[i]])
-                    array_push(&waiting, (Visit){children.members[i], walk.held.count});
+            for (Id i = children.first[visit.stack + 1]; i-- > children.first[visit.stack];) {
+                Id child = children.members[i];
+                if (!inclusive[child]) continue;
+                __builtin_prefetch(&profile->stacks.at[child]);
+                __builtin_prefetch(&children.first[child]);
+                __builtin_prefetch(&selection->self[child]);
+                array_push(&waiting, (Visit){child, walk.held.count});
+            }
         }
     }
     array_free(&waiting);
@@ -74,15 +79,48 @@ Costs walk_inclusive(const Selection *selection, size_t key_count, WalkStep *ste
     return walk.costs;
 }
 
+/* How much of one run of a block has the key among its inlined frames. */
+typedef struct {
+    Id key;
+    Cost weight;
+} KeyWeight;
+
 typedef struct {
     const Selection *selection;
     const Id *keys;
+    ARRAY(KeyWeight) weights;
+    Id *first_weight; /* per block, and one more */
 } FrameKeys;
 
-static void touch_chain(Walk *walk, const FrameKeys *by, Id frame, Cost cost) {
-    walk_next_part(walk);
-    for (; frame != NONE; frame = by->selection->profile->frames.at[frame].inlined_into)
-        if (by->keys[frame] != NONE) walk_touch(walk, by->keys[frame], cost);
+/* A block runs under many stacks, so its pieces are summed by key once. */
+static void weigh_blocks(FrameKeys *by, size_t key_count) {
+    const Selection *selection = by->selection;
+    const Frame *frames = selection->profile->frames.at;
+    struct {
+        Id weight;
+        uint64_t piece;
+    } *latest = allocate(key_count, sizeof *latest);
+    uint64_t pieces = 0;
+    by->first_weight = allocate(selection->blocks.count + 1, sizeof(Id));
+    array_reserve(&by->weights, selection->blocks.count + 1);
+    for (Id block = 0; block < selection->blocks.count; block++) {
+        uint64_t pieces_before = pieces;
+        each_piece(piece, selection, block) {
+            pieces++;
+            for (Id frame = piece->frame; frame != NONE; frame = frames[frame].inlined_into) {
+                Id key = by->keys[frame];
+                if (key == NONE || latest[key].piece == pieces) continue;
+                if (latest[key].piece <= pieces_before) {
+                    latest[key].weight = by->weights.count;
+                    array_push(&by->weights, (KeyWeight){key, 0});
+                }
+                latest[key].piece = pieces;
+                by->weights.at[latest[key].weight].weight += piece->weight;
+            }
+        }
+        by->first_weight[block + 1] = by->weights.count;
+    }
+    free(latest);
 }
 
 static void step_by_frame(Walk *walk, void *data, Id id) {
@@ -95,14 +133,22 @@ static void step_by_frame(Walk *walk, void *data, Id id) {
     for (; frame != NONE; frame = profile->frames.at[frame].inlined_into)
         if (by->keys[frame] != NONE) walk_hold(walk, by->keys[frame]);
     if (code_has_one_frame(code)) {
-        touch_chain(walk, by, code->frame, selection->self[id]);
+        walk_next_part(walk);
+        for (frame = code->frame; frame != NONE; frame = profile->frames.at[frame].inlined_into)
+            if (by->keys[frame] != NONE) walk_touch(walk, by->keys[frame], selection->self[id]);
         return;
     }
-    each_tally(tally, &selection->costs, id) each_piece(piece, selection, tally->block)
-        touch_chain(walk, by, piece->frame, tally->count * piece->weight);
+    each_tally(tally, &selection->costs, id) {
+        walk_next_part(walk);
+        for (Id i = by->first_weight[tally->block]; i < by->first_weight[tally->block + 1]; i++)
+            walk_touch(walk, by->weights.at[i].key, tally->count * by->weights.at[i].weight);
+    }
 }
 
 Costs inclusive_by_frame(const Selection *selection, const Id *key_of_frame, size_t key_count) {
-    return walk_inclusive(selection, key_count, step_by_frame,
-                          &(FrameKeys){selection, key_of_frame});
+    FrameKeys by = {.selection = selection, .keys = key_of_frame};
+    weigh_blocks(&by, key_count);
+    Costs costs = walk_inclusive(selection, key_count, step_by_frame, &by);
+    free_each(by.weights.at, by.first_weight);
+    return costs;
 }
