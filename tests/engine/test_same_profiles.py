@@ -8,6 +8,7 @@ import shutil
 from bench.measure import PROGRAMS, SOURCES
 from support import needs
 from support.marks import slow
+from tool.scenarios import each_scenario
 
 from .harness import EngineCase
 
@@ -55,3 +56,22 @@ def add_benchmark(program):
 for benchmark in PROGRAMS:
     if benchmark.name != "shapes":
         add_benchmark(benchmark)
+
+
+# The counts of these depend on when a thread gets its turn, or a timer fires.
+VARYING = """alive_at_exit cancellation cancellation_by_exception goroutines many_threads
+    migrating_coroutine musl_static_threads reused_threads timer_storm""".split()
+
+
+class StackCases(EngineCase):
+    def play(self, scenario):
+        scenario.build(self)
+        self.build_program("steady.c", "-shared", "-fPIC", output="steady.so")
+        env = {"LD_PRELOAD": str(self.dir / "steady.so")} if scenario.ways != "musl" else {}
+        status = self.run_command("./app", status=None).returncode
+        self.assert_engines_agree(*scenario.options, "./app", status=status, env=env)
+
+
+for each in each_scenario():
+    if each.name not in VARYING and each.level == "O2":
+        each.add_test(StackCases)

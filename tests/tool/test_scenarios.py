@@ -1,4 +1,4 @@
-"""Each row of scenarios.tsv, built in each of its ways. Ways that end in @CPU are for that one.
+"""Each row of scenarios.tsv, built in each of its ways.
 
 A PATH is frame names joined by '>', matched anywhere in a stack. A name may hold * and ?, and '...'
 stands for any run of frames. A stripped program's frames are named from its copy, `named`.
@@ -14,22 +14,11 @@ from collections import Counter
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from support import CPU, IS_EMULATED, directly, needs, once
+from support import directly
 
-from .harness import CASES, HERE, ToolCase, valgrind_flags
+from .harness import ToolCase
+from .scenarios import each_scenario
 
-CXX = {"gcc": "g++", "clang": "clang++"}
-# As distributions build for arm64: return addresses are signed, and branch targets marked.
-FLAGS = {"protected": "-O2 -mbranch-protection=standard"}
-OPTIMISED = ("O2", "protected" if CPU == "arm64" else "Os")
-BUILDS = {
-    "all": [(compiler, level) for compiler in CXX for level in ("O0", *OPTIMISED)],
-    "optimised": [(compiler, level) for compiler in CXX for level in OPTIMISED],
-    "clang": [("clang", "O2")],
-}
-PROGRAMS = {"go": "go", "musl": "musl-gcc", "rustc": "rustc", "lld": "ld.lld"}
-# QEMU's user mode cannot start a program, and lacks the signal by which Valgrind ends a thread.
-NOT_EMULATED = ("fork_exec", "spawning", "spawning_followed", "alive_at_exit")
 matches = lru_cache(maxsize=None)(fnmatchcase)
 
 
@@ -73,38 +62,16 @@ class Scenarios(ToolCase):
             seen = {"depth": max(map(len, profile.stacks)), "stacks": len(profile.stacks)}[kind]
             self.assertLessEqual(seen, int(words[0]), expectation)
 
-    def play(self, compiler, level, build, options, expectations):
-        optimisation = FLAGS.get(level, f"-{level}")
-        env = {
-            "SRC": str(CASES),
-            "CC": f"{compiler} {optimisation} -g",
-            "CXX": f"{CXX[compiler]} {optimisation} -g",
-            "VALGRIND_FLAGS": valgrind_flags() if "$VALGRIND_FLAGS" in build else "",
-            "GOCACHE": str(once("go-cache", make=lambda directory: None)),
-        }
-        self.build_once("sh", "-ec", build.replace("$SRC", '"$SRC"'), env=env)
+    def play(self, scenario):
+        scenario.build(self)
         native = self.run_command(*directly("./app"), status=None)
-        flags = [] if options == "-" else options.split()
-        profile = self.record(*flags, "./app", status=native.returncode)
+        profile = self.record(*scenario.options, "./app", status=native.returncode)
         self.assertEqual(self.ran.stdout, native.stdout)
         if (self.dir / "named").exists():
             self.name_stripped_frames(profile)
-        for expectation in expectations.split("|"):
+        for expectation in scenario.expectations:
             self.expect(profile, expectation)
 
 
-def add_scenario(name, ways, *scenario):
-    ways, _, cpu = ways.partition("@")
-    if cpu not in ("", CPU) or IS_EMULATED and (name in NOT_EMULATED or ways in PROGRAMS):
-        return
-    for compiler, level in BUILDS.get(ways, [("gcc", "O2")]):
-
-        @needs(CXX[compiler] if "$CXX" in scenario[0] else compiler, PROGRAMS.get(ways, compiler))
-        def test(self, compiler=compiler, level=level):
-            self.play(compiler, level, *scenario)
-
-        setattr(Scenarios, f"test_{name}_{compiler}_{level}", test)
-
-
-for row in (HERE / "scenarios.tsv").read_text().splitlines()[1:]:
-    add_scenario(*row.split("\t"))
+for each in each_scenario():
+    each.add_test(Scenarios)
