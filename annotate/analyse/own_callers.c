@@ -111,18 +111,22 @@ static int costliest_first(const void *a, const void *b, void *profile) {
 
 OwnCallers own_callers(const Selection *selection, const CallEdges *edges, Id function) {
     const Profile *profile = selection->profile;
-    bool has_yours = false;
+    bool *is_wanted = allocate(profile->functions.count, sizeof *is_wanted);
+    bool any_wanted = false, has_yours = false;
+    array_each(edge, edges) {
+        if ((function == NONE || edge->callee == function) && !selection->mine[edge->caller])
+            any_wanted = is_wanted[edge->callee] = true;
+    }
     for (Id id = 0; id < profile->frames.count; id++) has_yours |= frame_is_mine(selection, id);
-    if (!has_yours) return (OwnCallers){0};
+    if (!any_wanted || !has_yours) {
+        free(is_wanted);
+        return (OwnCallers){0};
+    }
     Search search = {.selection = selection,
-                     .is_wanted = allocate(profile->functions.count, sizeof(bool)),
+                     .is_wanted = is_wanted,
                      .payers = payers_new(selection, frame_is_mine),
                      .copy_of = allocate_ids(profile->frames.count),
                      .chain_of = allocate(profile->functions.count, sizeof(uint64_t))};
-    array_each(edge, edges) {
-        if (function == NONE || edge->callee == function)
-            search.is_wanted[edge->callee] |= !selection->mine[edge->caller];
-    }
     for (Id id = 0; id < profile->frames.count; id++) {
         const Frame *frame = &profile->frames.at[id];
         if (frame->inlined_into != NONE)
