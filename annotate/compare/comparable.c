@@ -98,9 +98,7 @@ static const Process *costlier(const Process *known, const Process *other) {
 
 /* Criterion asks this in every run, and loading gnuplot's libraries can outweigh a benchmark. */
 static bool looks_for_gnuplot(const Process *process) {
-    const char *slash = strrchr(process->command, '/');
-    return process->is_child &&
-           strcmp(slash ? slash + 1 : process->command, "gnuplot --version") == 0;
+    return process->is_child && strcmp(base_name(process->command), "gnuplot --version") == 0;
 }
 
 /* A dump's or a child's file stands for itself, and lacks nothing. */

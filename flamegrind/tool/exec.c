@@ -53,9 +53,7 @@ void exec_notice_syscall(UInt number, const UWord *arguments) {
     const char *program = program_text(from_path[0]);
     if (!program) return;
     /* A search along PATH tries many that are not there. */
-    if ((number == __NR_execve || program[0] == '/') &&
-        sr_isError(VG_(stat)(program, &(struct vg_stat){0})))
-        return;
+    if ((number == __NR_execve || program[0] == '/') && !is_within_reach(program)) return;
     program = text_intern(program);
     const HChar **words = (const HChar **)host_peek(from_path[1], 2 * sizeof *words);
     bool is_followed = can_follow(program, words);

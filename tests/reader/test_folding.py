@@ -70,7 +70,7 @@ class Folding(Named):
 
     @needs("clang", "ld.lld")
     def test_lld(self):
-        self.check(f"{LLD}", "", "-Wl,--icf=all")
+        self.check(LLD, "", "-Wl,--icf=all")
 
     @needs("gcc", "ld.gold")
     def test_gold(self):

@@ -176,9 +176,8 @@ class Tables(PlacesCase):
         self.assertIn(f"{100 * inside / sum(stacks.values()):.1f}% gzip", summary)
 
     def test_a_joined_file_names_what_a_process_ran_after_its_exec(self):
-        tool = "valgrind", "--tool=flamegrind", "--flamegrind-out-file=part", "--trace-children=yes"
-        libdir = self.run_command("flamegrind", "--libdir").stdout.strip()
-        self.run_command(*tool, "sh", "-c", "exec ./app", env={"VALGRIND_LIB": libdir})
+        options = "--flamegrind-out-file=part", "--trace-children=yes"
+        self.valgrind(*options, "sh", "-c", "exec ./app")
         first, second = (path.read_text() for path in sorted(self.dir.glob("part*")))
         apart = self.annotate("--by=process", "part")
         self.assertRegex(apart, r"(?m) \d+ +\./app$")
